@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.20)
+project(atlasd VERSION 1.0.0 LANGUAGES C CXX)
+
+option(BUILD_TESTING "Build the unit tests" OFF)
+option(ATLASD_WERROR "Treat warnings as errors" OFF)
+set(ATLASD_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+# Fused multiply-add would let a layout depend on the processor.
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off $<$<BOOL:${ATLASD_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE ATLASD_VERSION="${PROJECT_VERSION}")
+if(ATLASD_SANITIZE)
+  add_compile_options(-fsanitize=${ATLASD_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${ATLASD_SANITIZE})
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+include(cmake/Modules.cmake)
+
+add_subdirectory(protocol)
+add_subdirectory(cache)
+add_subdirectory(daemon)
+add_subdirectory(clients)
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,47 @@
+#pragma once
+// A memo in SQLite: checksummed values under a kind and a name. Losing it only costs time, so reading and writing
+// never fail: a damaged value is a miss, and a damaged, deleted or foreign database is made anew. Any thread may call.
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+typedef struct Cache Cache;
+
+enum { CACHE_SCHEMA_VERSION = 1, CACHE_DEFAULT_MEGABYTES = 512 };
+
+Cache *cache_create(const char *folder); // touches no file
+void cache_destroy(Cache *cache);
+void cache_set_limit(Cache *cache, int64_t bytes);
+
+// Replaces `value`. False on a miss.
+bool cache_get(Cache *cache, const char *kind, const char *name, Buffer *value);
+
+// Both take effect at the next commit.
+void cache_put(Cache *cache, const char *kind, const char *name, Bytes value);
+void cache_remove(Cache *cache, const char *kind, const char *name);
+// Writes in one transaction, then evicts the least recently used down to the limit. With nothing put or removed it
+// writes no file. A failure is worth a warning, no more.
+bool cache_commit(Cache *cache, Error *error);
+
+typedef struct {
+    const char *kind, *name;
+    int64_t bytes;
+} CacheEntry;
+
+typedef struct {
+    CacheEntry *items;
+    size_t count;
+} CacheEntries;
+
+// Sorted by kind and name. `kind` may be NULL for all.
+CacheEntries cache_list(Cache *cache, const char *kind, Arena *arena);
+
+typedef struct {
+    int64_t file_bytes, limit_bytes;
+} CacheSize;
+
+CacheSize cache_size(Cache *cache);
+// Reads every value, and drops what is damaged. Gives the number of faults that it found.
+size_t cache_verify(Cache *cache, size_t *checked);
+bool cache_compact(Cache *cache, Error *error); // evicts down to the limit, and gives free pages back
+bool cache_clear(Cache *cache, Error *error);

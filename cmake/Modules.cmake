@@ -1,0 +1,26 @@
+# Headers that stop the build, put ahead of the real ones for the modules that must not use them.
+set(FENCE_DIR ${PROJECT_BINARY_DIR}/fence)
+foreach(header uv.h sqlite3.h msgpack.h)
+  file(CONFIGURE OUTPUT ${FENCE_DIR}/${header} CONTENT "#error \"${header} does not belong in a pure module\"\n")
+endforeach()
+
+# atlasd_module(NAME [PURE] [USES target...] [PACKAGES pkg-config-name...])
+# Makes the static library atlasd_NAME from the current folder. A module sees its parent folder's headers
+# ("NAME/file.h") and those of what it uses, so clients cannot include from daemon/ or cache/.
+function(atlasd_module name)
+  cmake_parse_arguments(ARG "PURE" "" "USES;PACKAGES" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp *.h)
+  list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+  add_library(atlasd_${name} STATIC ${sources})
+  set_target_properties(atlasd_${name} PROPERTIES LINKER_LANGUAGE C)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR PARENT_PATH parent)
+  target_include_directories(atlasd_${name} PUBLIC ${parent})
+  target_link_libraries(atlasd_${name} PUBLIC ${ARG_USES})
+  foreach(package ${ARG_PACKAGES})
+    pkg_check_modules(${package} REQUIRED QUIET IMPORTED_TARGET GLOBAL ${package})
+    target_link_libraries(atlasd_${name} PUBLIC PkgConfig::${package})
+  endforeach()
+  if(ARG_PURE)
+    target_include_directories(atlasd_${name} BEFORE PRIVATE ${FENCE_DIR})
+  endif()
+endfunction()

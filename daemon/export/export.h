@@ -1,0 +1,46 @@
+#pragma once
+// The engines' formats, and what each can express. The manifest is always written, and is not among them.
+
+#include "export/atlas.h"
+
+typedef uint32_t ExportSet; // one bit for each format; 0 for the manifest alone
+
+// Adds a format by name. An unknown one is ERROR_BAD_SETTINGS, with the nearest name.
+bool export_set_add(ExportSet *set, const char *name, Error *error);
+
+// What every format of a set can draw.
+typedef struct {
+    TurnSet turns;
+    const char *turns_reason;   // where only TURNS_UPRIGHT is left: a clause for the user, such as "phaser cannot ..."
+    const char *without_meshes; // the first format that draws only rectangles, or NULL
+    bool animation_on_one_page;
+} ExportLimits;
+
+ExportLimits export_limits(ExportSet set);
+
+// The length of the part of a sprite's name that all frames of its animation share: "run/walk_" of "run/walk_03".
+// Frames are of one animation where those parts are equal. -1 for a name that is no numbered frame.
+int export_animation_prefix(const char *sprite_name);
+
+typedef struct {
+    char *name; // relative to the output folder, with forward slashes, and never leading out of it
+    Buffer contents;
+} ExportedFile;
+typedef ARRAY(ExportedFile) ExportedFiles;
+
+typedef struct {
+    ExportSet set;
+    // The output folder within its Godot project, such as "art/atlases" or ""; NULL where it is in none.
+    const char *godot_folder;
+} ExportRequest;
+
+// Appends each format's files. A sprite that a format cannot hold fails, by name. Free `files` after a failure too.
+bool export_atlas(const Atlas *atlas, const ExportRequest *request, ExportedFiles *files, Notes *warnings,
+                  Error *error);
+void exported_files_free(ExportedFiles *files);
+
+// `text` as a JSON string, with its quotes.
+void export_add_json_string(Buffer *json, const char *text);
+
+// `text` as one file name that is safe on every system: itself where it is, else with a part of its hash added.
+const char *export_safe_name(const char *text, Arena *arena);

@@ -1,0 +1,45 @@
+#pragma once
+// 8-bit RGBA images, with straight alpha and the values as stored: no gamma is applied.
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "common/geometry.h"
+
+enum { IMAGE_MAX_SIDE = 32768, IMAGE_MAX_TEXELS = 1 << 28, IMAGE_MAX_FILE_BYTES = 1 << 30 };
+
+typedef struct {
+    uint8_t r, g, b, a;
+} Texel;
+
+// Rows follow one another without gaps. The owner calls image_free.
+typedef struct {
+    Size size;
+    Texel *texels;
+} Image;
+
+// What the header says. It has no padding, so it can be hashed and stored as bytes.
+typedef struct {
+    Size size;
+    int32_t has_alpha; // an alpha channel or a colour key
+} ImageInfo;
+
+static inline Texel *image_row(const Image *image, int y) {
+    return image->texels + (size_t)y * (size_t)image->size.width;
+}
+
+bool image_create(Size size, Image *image, Error *error); // all zero; memory that is never touched costs nothing
+void image_free(Image *image);
+
+// PNG, PSD, JPEG, TGA or BMP, told by the contents. Errors carry no path: the caller knows it.
+bool image_probe(Bytes file, ImageInfo *info, Error *error); // reads no pixels
+bool image_decode(Bytes file, Image *image, Error *error);
+
+typedef enum {
+    RESIZE_MITCHELL, // in linear light, weighted by alpha
+    RESIZE_BILINEAR, // likewise
+    RESIZE_NEAREST,
+    RESIZE_DATA, // bilinear, each channel by itself and as stored
+} ResizeFilter;
+
+// `area` of `source`, brought to `size`. Texels outside the area have no part in it.
+bool image_resize(const Image *source, Rect area, Size size, ResizeFilter filter, Image *resized, Error *error);

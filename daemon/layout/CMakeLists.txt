@@ -1,0 +1,1 @@
+atlasd_module(layout PURE USES atlasd_shape)

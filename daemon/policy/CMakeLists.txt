@@ -1,0 +1,1 @@
+atlasd_module(policy USES atlasd_project PACKAGES lua5.4)

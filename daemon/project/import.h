@@ -1,0 +1,78 @@
+#pragma once
+// From a project's files to its importers: each image with its settings and sprites. Touches no file itself.
+
+#include "common/hash.h"
+#include "image/image.h"
+#include "project/config.h"
+#include "shape/mesh.h"
+
+typedef enum {
+    SOURCE_IGNORED,
+    SOURCE_IMAGE,
+    SOURCE_UNITY, // a .meta that can matter, an atlas asset, or the editor's or project's settings
+} SourceKind;
+
+enum { SOURCE_MAX_UNITY_BYTES = 64 << 20, PROJECT_MAX_SPRITES = 1000000 };
+
+// By the path alone, relative to the project. `unity_project` is true where Assets and ProjectSettings are folders.
+SourceKind source_kind(const char *path, bool unity_project);
+bool source_folder_is_scanned(const char *path, bool unity_project); // not Library, Temp and the like
+
+// All that importing needs of one file, in a few bytes that depend on the arguments alone, so that they can be cached.
+bool source_digest(const char *path, SourceKind kind, Bytes contents, const char *target, Buffer *digest, Error *error);
+
+typedef struct {
+    const char *path; // in the project, with forward slashes
+    SourceKind kind;
+    Hash content;
+    Bytes digest;
+    const Error *fault; // why it has no digest, or NULL
+} SourceFile;
+
+// Coordinates are texels of the file as it is, from the top left, y down.
+typedef struct {
+    const char *name;
+    Rect rect; // empty for the whole image, so that resizing a picture leaves the metadata as it was
+    float pivot[2];
+    int32_t border[4];
+    Paths outline; // authored, measured from the centre of the rect; or none
+} ImportedSprite;
+
+// A normal or mask map that is laid out like its image.
+typedef struct {
+    const char *name; // such as "_NormalMap"
+    const SourceFile *file;
+} Secondary;
+
+typedef struct {
+    const SourceFile *file;
+    ImageInfo info;
+    const char *tag;   // with any prefix; NULL for an image that is not packed
+    Settings settings; // with the format resolved for the target
+    ImportedSprite *sprites;
+    Secondary *secondaries; // sorted by name
+    uint32_t sprite_count, secondary_count;
+    Hash metadata;      // of the path, the tag, and all else above that affects packing, but not the image's size
+    const Error *fault; // its image or .meta is bad: the atlases that hold it, or held it, must stay as they are
+} Importer;
+
+typedef struct {
+    Importer *importers; // sorted by path; secondary textures and images that are no sprites have none
+    size_t importer_count;
+    size_t untagged_count;
+    const char *selected_policy; // the Unity project's own, or NULL
+    PackingMode packing;         // from atlasd.yaml, else from the editor's settings
+} Project;
+
+typedef struct {
+    const char *folder_name; // names the one atlas of a folder without importer files or tags
+    const char *target;
+    const Config *config;
+    const SourceFile *files; // sorted by path, bytewise
+    size_t file_count;
+} ImportRequest;
+
+// A bad file is an Importer's fault, and is also added to `errors`; an untagged image that cannot be read is neither.
+// Fails only where nothing can be trusted, such as on a broken atlas asset. The project points into the request.
+bool project_import(const ImportRequest *request, Arena *arena, Project *project, Notes *warnings, Notes *errors,
+                    Error *error);

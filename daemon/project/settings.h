@@ -1,0 +1,71 @@
+#pragma once
+// Every setting, and the one table through which atlasd.yaml, policy scripts, requests and manifests reach them.
+// Fields are int32_t or float, so the structs have no padding and can be hashed, compared and stored as bytes.
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "common/geometry.h"
+
+typedef enum { MODE_RECT, MODE_TIGHT, MODE_SLICED } PackMode;
+typedef enum { FILTER_POINT, FILTER_BILINEAR, FILTER_TRILINEAR } Filter;
+typedef enum { COLOR_SRGB, COLOR_LINEAR } ColorSpace;
+typedef enum { MESH_FULL_RECT, MESH_TIGHT } MeshType;
+typedef enum { ALPHA_NONE, ALPHA_FROM_FILE, ALPHA_FROM_GREY } AlphaSource;
+
+// What all sprites of an atlas have in common.
+typedef struct {
+    int32_t padding, extrude, alpha_threshold, premultiplied;
+    int32_t max_width, max_height, pot, square, rotation;
+    int32_t format;      // a TextureFormat
+    int32_t color_space; // a ColorSpace
+    int32_t compression_quality;
+    int32_t filter; // a Filter
+    int32_t mipmaps, aniso, alpha_split;
+    int32_t bleed;
+    int32_t keep_channels; // alpha is data: no trim, bleed or merging by alpha
+    int32_t algorithm;     // an Algorithm
+    int32_t effort;        // an Effort
+    int32_t png;           // a PngEffort
+    int32_t container;     // a Container
+    float vertex_cost;     // outlines: the texels that a vertex must save
+    int32_t slice_seam_rows;
+    float slice_vertex_memory, slice_vertex_tax;
+} AtlasSettings;
+
+// What may differ from image to image within an atlas.
+typedef struct {
+    int32_t mode; // a PackMode; counts only where it was stated, else the policy chooses
+    int32_t trim;
+    int32_t mesh_type; // a MeshType
+    int32_t mesh_extrude;
+    int32_t alpha_source;     // an AlphaSource
+    int32_t max_texture_size; // a larger image is shrunk until its longer side is this; 0 for no limit
+    int32_t resize_filter;    // RESIZE_MITCHELL or RESIZE_BILINEAR
+    float pixels_per_unit;
+    float pivot[2];    // a fraction of the sprite, from its top left
+    int32_t border[4]; // left, top, right, bottom
+    int32_t grid[2];   // the cell size that a sheet is cut by; 0 for none
+} ImageSettings;
+
+// Values, and which of them someone stated. Layers are laid over one another with settings_overlay.
+typedef struct {
+    AtlasSettings atlas;
+    ImageSettings image;
+    uint64_t stated; // one bit for each row of the table
+} Settings;
+
+Settings settings_defaults(void);                                 // the built-in values, none of them stated
+void settings_overlay(Settings *settings, const Settings *layer); // takes what `layer` states
+bool settings_states(const Settings *settings, const char *key);
+
+// Every key, then NULL.
+const char *const *settings_keys(void);
+// States one setting from its value as text: one word, or several for a list such as `pivot`. Besides the fields'
+// names it takes `max_size` (both sides) and `rotate`. Fails with ERROR_BAD_SETTINGS and no path, naming the nearest
+// key for an unknown one and the accepted values for a bad one.
+bool settings_parse(Settings *settings, const char *key, const char *const *words, size_t word_count, Error *error);
+
+// The keys of AtlasSettings in a fixed order, NULL past the last; and a key's value as JSON, which settings_parse
+// reads back from the same words.
+const char *settings_atlas_key(size_t index);
+void settings_add_json(const Settings *settings, const char *key, Buffer *json);

@@ -1,0 +1,1 @@
+atlasd_module(shape PURE USES atlasd_common)

@@ -1,0 +1,26 @@
+#pragma once
+// A set of texels in a box, kept as runs. A function that gives a Mask allocates it; the caller calls mask_free.
+
+#include "shape/mesh.h"
+
+enum { MASK_MAX_SIDE = 65535 };
+
+typedef struct {
+    uint16_t start, end; // the texels from start up to, but not including, end
+} Run;
+
+// Row y is runs[rows[y]] up to runs[rows[y + 1]]: left to right, none empty, none touching the next.
+typedef struct {
+    Size size;
+    uint32_t *rows;
+    Run *runs;
+} Mask;
+
+Mask mask_full(Size size);
+Mask mask_turned(const Mask *mask, Turn turn);
+// Also the texels within `by` along either axis and diagonally. The box grows by `by` on each side.
+Mask mask_grown(const Mask *mask, int by);
+// The texels of `box` that a triangle covers any area of, measured from the box's corner.
+Mask mask_of_mesh(const Mesh *mesh, Rect box);
+int64_t mask_area(const Mask *mask);
+void mask_free(Mask *mask);

@@ -1,0 +1,15 @@
+#pragma once
+// Render meshes for tight sprites.
+
+#include "base/error.h"
+#include "shape/mask.h"
+
+// A mesh inside the mask's box that holds each texel of `visible` whole, and all of the box within `margin` of one.
+// Its vertices are texel corners and its triangles never overlap. A vertex is kept only where it saves more than
+// `vertex_cost` texels. An empty mask gives the box's quad.
+Mesh outline_trace(const Mask *visible, int margin, float vertex_cost, Arena *arena);
+
+// The mesh of an importer's own outline, kept inside a box of `size`. A path inside another is a hole.
+// Coordinates are rounded to sixteenths of a texel, so that moving and turning them is exact.
+// Fails with ERROR_BAD_METADATA where the paths enclose nothing or cross.
+bool outline_triangulate(Paths paths, Size size, Arena *arena, Mesh *mesh, Error *error);

@@ -1,0 +1,25 @@
+#pragma once
+// Cutting a sprite into horizontal bands, each cropped to what is visible in it.
+
+#include "shape/mask.h"
+
+typedef struct {
+    int padding, extrude;
+    int seam_rows;       // rows of the neighbouring band that each side of a cut carries
+    float vertex_memory; // what one vertex takes in memory, in texels
+    float vertex_tax;    // a further price on each vertex, in texels
+} SliceCosts;
+
+// Both in the mask's coordinates.
+typedef struct {
+    Rect quad; // what is drawn
+    Rect cell; // what goes on the page: the quad, its extrusion, and the visible texels within seam_rows of it
+} Slice;
+
+typedef struct {
+    Slice *items;
+    uint32_t count;
+} Slices;
+
+// The cuts of least cost, top to bottom. A sprite that gains nothing, or an empty one, is one slice: its box.
+Slices slices_cut(const Mask *visible, SliceCosts costs, Arena *arena);

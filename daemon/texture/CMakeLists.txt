@@ -1,0 +1,1 @@
+atlasd_module(texture PURE USES atlasd_image)

@@ -1,0 +1,1 @@
+atlasd_module(base PURE USES m)

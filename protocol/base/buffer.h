@@ -1,0 +1,42 @@
+#pragma once
+// Bytes that are borrowed (Bytes), being written (Buffer) and being read back (Reader).
+
+#include "base/memory.h"
+
+typedef struct {
+    const uint8_t *data;
+    size_t size;
+} Bytes;
+
+// All zero is empty. The owner calls buffer_free.
+typedef struct {
+    uint8_t *data;
+    size_t size, capacity;
+} Buffer;
+
+// Room for `size` more bytes after the end. The caller adds what it wrote to buffer->size.
+NEVER_NULL uint8_t *buffer_reserve(Buffer *buffer, size_t size);
+void buffer_add(Buffer *buffer, const void *data, size_t size);
+void buffer_add_text(Buffer *buffer, const char *text);   // without its NUL
+void buffer_add_string(Buffer *buffer, const char *text); // with its NUL, for reader_string
+void buffer_add_sized(Buffer *buffer, Bytes bytes);       // after its size, for reader_sized
+void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
+void buffer_add_number(Buffer *buffer, float number); // the shortest decimal that reads back the same
+NEVER_NULL char *buffer_text(Buffer *buffer);         // the contents with a NUL after them; still the buffer's
+void buffer_free(Buffer *buffer);
+#define BUFFER_ADD_VALUE(buffer, value) buffer_add(buffer, &(value), sizeof(value))
+
+static inline Bytes buffer_bytes(const Buffer *buffer) {
+    return (Bytes){buffer->data, buffer->size};
+}
+
+// Reading past the end sets `failed` and gives zeros, so a caller checks once, when it is done.
+typedef struct {
+    Bytes rest;
+    bool failed;
+} Reader;
+
+void reader_take(Reader *reader, void *value, size_t size);
+NEVER_NULL const char *reader_string(Reader *reader); // points into the bytes
+Bytes reader_sized(Reader *reader);                   // points into the bytes
+#define READER_TAKE_VALUE(reader, value) reader_take(reader, &(value), sizeof(value))

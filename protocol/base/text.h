@@ -1,0 +1,23 @@
+#pragma once
+// Questions about NUL-terminated text. None depends on the locale.
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <string.h>
+
+static inline bool text_equal(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}
+
+bool text_starts_with(const char *text, const char *start);
+bool text_ends_with(const char *text, const char *end);
+bool text_has_extension(const char *path, const char *extension); // ".png" matches "HERO.PNG"
+const char *text_file_name(const char *path);                     // what follows the last slash
+
+bool text_is_utf8(const char *text, size_t size);
+void text_mend_utf8(char *text); // each stray byte becomes '?'
+
+// The place of `word` in a NULL-terminated list, or -1.
+int text_index(const char *word, const char *const *words);
+// The word of a NULL-terminated list that the fewest edits turn `word` into, for "did you mean".
+const char *text_nearest(const char *word, const char *const *words);

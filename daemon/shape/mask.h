@@ -20,7 +20,10 @@ Mask mask_full(Size size);
 Mask mask_turned(const Mask *mask, Turn turn);
 // Also the texels within `by` along either axis and diagonally. The box grows by `by` on each side.
 Mask mask_grown(const Mask *mask, int by);
-// The texels of `box` that a triangle covers any area of, measured from the box's corner.
+// The same to the right and down only. Masks whose spreads are disjoint have `by` clear texels between them.
+Mask mask_spread(const Mask *mask, int by);
+// The texels of `box` that a triangle covers any area of, measured from the box's corner. A triangle without area
+// takes the texels that it runs through or along.
 Mask mask_of_mesh(const Mesh *mesh, Rect box);
 int64_t mask_area(const Mask *mask);
 void mask_free(Mask *mask);

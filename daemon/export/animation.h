@@ -1,0 +1,18 @@
+#pragma once
+// Animations, found from names that differ only in a last number.
+
+#include "export/atlas.h"
+
+typedef struct {
+    const char *name;      // "run/walk" for "run/walk_1" and "run/walk_2"; no two are equal
+    const Sprite **frames; // two or more, in the order of their numbers
+    size_t frame_count;
+} Animation;
+
+typedef struct {
+    Animation *items; // sorted by name
+    size_t count;
+} Animations;
+
+Animations animations_find(const Atlas *atlas, Arena *arena);
+bool animation_is_on_one_page(const Animation *animation);

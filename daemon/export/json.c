@@ -1,0 +1,51 @@
+// Generic JSON, one file a page. It has the keys of both dialects, since its reader is unknown.
+
+#include "export/json_frames.h"
+
+static void add_gpu_files(Buffer *json, const PageLayer *layer) {
+    if (layer->texture.name)
+        json_add_member(json, "texture", layer->texture.name);
+    if (layer->alpha_texture.name)
+        json_add_member(json, "alphaTexture", layer->alpha_texture.name);
+}
+
+static void add_secondary_layers(Buffer *json, const Atlas *atlas, size_t page) {
+    const PageLayer *normals = export_normal_layer(atlas, page);
+    if (normals)
+        json_add_member(json, "normalMap", normals->image.name);
+    for (size_t i = 0; i < atlas->secondary_count; i++) {
+        const PageLayer *layer = &atlas->pages[page].layers[1 + i];
+        buffer_add_text(json, i ? ",{\"name\":" : ",\"secondary\":[{\"name\":");
+        export_add_json_string(json, atlas->secondary_names[i]);
+        json_add_member(json, "image", layer->image.name);
+        add_gpu_files(json, layer);
+        buffer_add_text(json, i + 1 < atlas->secondary_count ? "}" : "}]");
+    }
+}
+
+static bool export_json(const Export *export, const char *ending, JsonDialect dialect) {
+    for (size_t page = 0; page < export->atlas->page_count; page++) {
+        const PageLayer *colours = export->atlas->pages[page].layers;
+        Buffer *json = export_file(export, export_page_file_name(export, page, ending));
+        buffer_add_text(json, "{");
+        json_add_frames(json, export, page, dialect);
+        buffer_add_text(json, ",\n");
+        json_add_animations(json, export, page);
+        buffer_add_text(json, ",\n\"meta\":{\"app\":\"atlasd\",\"version\":\"1.0\",");
+        json_add_page(json, export, page, colours->image.name);
+        add_gpu_files(json, colours);
+        add_secondary_layers(json, export->atlas, page);
+        buffer_add_text(json, "}}\n");
+    }
+    return true;
+}
+
+bool export_json_hash(const Export *export, Error *error) {
+    (void)error;
+    return export_json(export, ".hash.json", JSON_PHASER | JSON_PIXI);
+}
+
+bool export_json_array(const Export *export, Error *error) {
+    (void)error;
+    return export_json(export, ".array.json", JSON_PHASER | JSON_PIXI | JSON_ARRAY);
+}

@@ -1,0 +1,91 @@
+#include "export/json_frames.h"
+
+static void add_rect(Buffer *json, const char *key, Rect rect) {
+    export_print(json, "%s{\"x\":%d,\"y\":%d,\"w\":%d,\"h\":%d}", key, rect.x, rect.y, rect.width, rect.height);
+}
+
+static void add_phaser_keys(Buffer *json, const Sprite *sprite) {
+    export_print(json, ",\"pivot\":{\"x\":%g,\"y\":%g}", sprite->pivot[0], sprite->pivot[1]);
+    if (sprite_has_border(sprite))
+        add_rect(json, ",\"scale9Borders\":", sprite_centre(sprite));
+}
+
+// Pixi divides every other length by the sheet's scale itself.
+static void add_pixi_keys(Buffer *json, const Sprite *sprite, float scale) {
+    const int32_t *border = sprite->border;
+    export_print(json, ",\"anchor\":{\"x\":%g,\"y\":%g}", sprite->pivot[0], sprite->pivot[1]);
+    if (sprite_has_border(sprite))
+        export_print(json, ",\"borders\":{\"left\":%g,\"top\":%g,\"right\":%g,\"bottom\":%g}", border[0] / scale,
+                     border[1] / scale, border[2] / scale, border[3] / scale);
+}
+
+static void add_frame(Buffer *json, const Frame *frame, JsonDialect dialect, float scale) {
+    const Sprite *sprite = frame->sprite;
+    buffer_add_text(json, dialect & JSON_ARRAY ? "{\"filename\":" : "");
+    export_add_json_string(json, sprite->name);
+    add_rect(json, dialect & JSON_ARRAY ? ",\"frame\":" : ":{\"frame\":", frame->box);
+    export_print(json, ",\"rotated\":%s,\"trimmed\":%s", export_boolean(frame->turned),
+                 export_boolean(sprite_is_trimmed(sprite)));
+    add_rect(json, ",\"spriteSourceSize\":", sprite->trim);
+    export_print(json, ",\"sourceSize\":{\"w\":%d,\"h\":%d}", sprite->source_rect.width, sprite->source_rect.height);
+    if (dialect & JSON_PHASER)
+        add_phaser_keys(json, sprite);
+    if (dialect & JSON_PIXI)
+        add_pixi_keys(json, sprite, scale);
+    buffer_add_text(json, "}");
+}
+
+void json_add_frames(Buffer *json, const Export *export, size_t page, JsonDialect dialect) {
+    Frames frames = export->pages[page];
+    buffer_add_text(json, dialect & JSON_ARRAY ? "\"frames\":[" : "\"frames\":{");
+    for (size_t i = 0; i < frames.count; i++) {
+        buffer_add_text(json, i ? ",\n" : "\n");
+        add_frame(json, &frames.items[i], dialect, export->atlas->resolution);
+    }
+    buffer_add_text(json, dialect & JSON_ARRAY ? "\n]" : "\n}");
+}
+
+void json_add_page(Buffer *json, const Export *export, size_t page, const char *image) {
+    const Atlas *atlas = export->atlas;
+    buffer_add_text(json, "\"image\":");
+    export_add_json_string(json, image);
+    export_print(json, ",\"format\":\"RGBA8888\",\"size\":{\"w\":%d,\"h\":%d},\"scale\":\"%g\"",
+                 atlas->pages[page].size.width, atlas->pages[page].size.height, atlas->resolution);
+    if (atlas->settings.premultiplied)
+        buffer_add_text(json, ",\"premultipliedAlpha\":true");
+}
+
+void json_add_animations(Buffer *json, const Export *export, size_t page) {
+    const char *separator = "\n";
+    buffer_add_text(json, "\"animations\":{");
+    for (size_t i = 0; i < export->animations.count; i++) {
+        const Animation *animation = &export->animations.items[i];
+        if ((size_t)animation->frames[0]->page != page || !animation_is_on_one_page(animation))
+            continue;
+        buffer_add_text(json, separator);
+        export_add_json_string(json, animation->name);
+        for (size_t frame = 0; frame < animation->frame_count; frame++) {
+            buffer_add_text(json, frame ? "," : ":[");
+            export_add_json_string(json, animation->frames[frame]->name);
+        }
+        buffer_add_text(json, "]");
+        separator = ",\n";
+    }
+    buffer_add_text(json, "\n}");
+}
+
+void json_warn_of_split_animations(const Export *export) {
+    for (size_t i = 0; i < export->animations.count; i++) {
+        const Animation *animation = &export->animations.items[i];
+        if (!animation_is_on_one_page(animation))
+            NOTE(export->warnings, ERROR_UNSUPPORTED, animation->frames[0]->source,
+                 "the frames of \"%s\" do not fit on one page, so the %s files hold them but list no such animation; "
+                 "raise --max-size, or list the frames in your game",
+                 animation->name, export->format);
+    }
+}
+
+void json_add_member(Buffer *json, const char *key, const char *text) {
+    export_print(json, ",\"%s\":", key);
+    export_add_json_string(json, text);
+}

@@ -1,0 +1,71 @@
+// Headless Chromium with software WebGL, and a server for the files that a test's page loads.
+import { accessSync, constants } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { createServer } from 'node:http';
+import { delimiter, extname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { chromium } from 'playwright-core';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+
+const TYPES = {
+  '.css': 'text/css', '.html': 'text/html', '.js': 'text/javascript', '.mjs': 'text/javascript',
+  '.json': 'application/json', '.png': 'image/png',
+};
+
+function findChromium() {
+  for (const folder of process.env.PATH.split(delimiter)) {
+    try {
+      accessSync(join(folder, 'chromium'), constants.X_OK);
+      return join(folder, 'chromium');
+    } catch { /* try the next folder */ }
+  }
+  throw new Error('chromium is not on PATH');
+}
+
+/** Serves each folder of `folders` under its key, as in {'/out/': '/tmp/out'}, and an empty page at '/'. */
+async function serve(folders) {
+  const server = createServer(async (request, response) => {
+    const { pathname } = new URL(request.url, 'http://localhost');
+    if (pathname === '/') return response.setHeader('Content-Type', 'text/html').end('<!doctype html><body>');
+    try {
+      const prefix = Object.keys(folders).find((key) => pathname.startsWith(key));
+      const contents = await readFile(join(folders[prefix], join('/', decodeURIComponent(pathname.slice(prefix.length)))));
+      response.setHeader('Content-Type', TYPES[extname(pathname)] ?? 'application/octet-stream').end(contents);
+    } catch {
+      response.writeHead(404).end();
+    }
+  });
+  await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+  return server;
+}
+
+/**
+ * Starts the browser once, and gives what `work({browser, open})` gives. `open(url = '/')` is a new page; its
+ * `problems` lists what was thrown there or logged as an error. The project is served under /project/, so that a
+ * page can import '/project/node_modules/...'; `folders` adds more, as for `serve`.
+ */
+export async function withBrowser(folders, work) {
+  const server = await serve({ '/project/': ROOT, ...folders });
+  const browser = await chromium.launch({
+    executablePath: findChromium(),
+    args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--force-color-profile=srgb'],
+  }).catch((error) => { server.close(); throw error; });
+  const open = async (url = '/', options = {}) => {
+    const page = await browser.newPage({ baseURL: `http://127.0.0.1:${server.address().port}`, ...options });
+    page.setDefaultTimeout(120_000);
+    page.problems = [];
+    page.on('pageerror', (error) => page.problems.push(String(error)));
+    page.on('console', (message) => {
+      if (message.type() === 'error' && !message.location().url.endsWith('/favicon.ico')) page.problems.push(message.text());
+    });
+    await page.goto(url);
+    return page;
+  };
+  try {
+    return await work({ browser, open });
+  } finally {
+    await browser.close();
+    server.close();
+  }
+}

@@ -1,1 +1,1 @@
-atlasd_module(image PURE USES atlasd_shape PACKAGES libpng libisal libdeflate stb)
+atlasd_module(image PURE USES atlasd_shape PACKAGES libpng libdeflate zlib stb)

@@ -18,8 +18,11 @@ enum {
     FORMAT_ETC2_RGB = 45,
     FORMAT_ETC2_RGBA = 47,
     FORMAT_ASTC_4X4 = 48,
+    FORMAT_ASTC_5X5 = 49,
     FORMAT_ASTC_6X6 = 50,
     FORMAT_ASTC_8X8 = 51,
+    FORMAT_ASTC_10X10 = 52,
+    FORMAT_ASTC_12X12 = 53,
 };
 
 typedef enum { CONTAINER_NONE, CONTAINER_KTX2, CONTAINER_DDS } Container;
@@ -29,6 +32,7 @@ const char *format_name(TextureFormat format);
 // Ignores case, and also takes Unity's names, such as "DXT5". 0 for an unknown name.
 TextureFormat format_from_name(const char *name);
 bool format_is_compressed(TextureFormat format);
+int format_block_side(TextureFormat format); // in texels; 1 where it is not compressed
 int64_t format_bytes(TextureFormat format, int width, int height); // of one level, on the GPU
 
 // What `container` is written in when `format` is asked for: itself, or the nearest that can be.

@@ -1,0 +1,38 @@
+#pragma once
+// Numbers as file formats store them, `size` bytes long.
+
+#include "base/buffer.h"
+
+static inline uint64_t big_endian_at(const uint8_t *bytes, int size) {
+    uint64_t value = 0;
+    for (int i = 0; i < size; i++)
+        value = value << 8 | bytes[i];
+    return value;
+}
+
+static inline uint64_t little_endian_at(const uint8_t *bytes, int size) {
+    uint64_t value = 0;
+    for (int i = 0; i < size; i++)
+        value |= (uint64_t)bytes[i] << 8 * i;
+    return value;
+}
+
+static inline void big_endian_put(uint8_t *bytes, uint64_t value, int size) {
+    for (int i = 0; i < size; i++)
+        bytes[i] = (uint8_t)(value >> 8 * (size - 1 - i));
+}
+
+static inline void little_endian_put(uint8_t *bytes, uint64_t value, int size) {
+    for (int i = 0; i < size; i++)
+        bytes[i] = (uint8_t)(value >> 8 * i);
+}
+
+static inline void big_endian_add(Buffer *buffer, uint64_t value, int size) {
+    big_endian_put(buffer_reserve(buffer, size), value, size);
+    buffer->size += size;
+}
+
+static inline void little_endian_add(Buffer *buffer, uint64_t value, int size) {
+    little_endian_put(buffer_reserve(buffer, size), value, size);
+    buffer->size += size;
+}

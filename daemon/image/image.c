@@ -1,0 +1,60 @@
+#include "image/image.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "image/source.h"
+
+bool source_starts_with(Bytes file, const char *signature) {
+    return file.size >= strlen(signature) && memcmp(file.data, signature, strlen(signature)) == 0;
+}
+
+bool source_check_size(int64_t width, int64_t height, Error *error) {
+    if (width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE || width * height > IMAGE_MAX_TEXELS)
+        return FAIL(error, ERROR_LIMIT, NULL,
+                    "the image is %" PRId64 " x %" PRId64 ", over the limit of %d texels a side and %d in all; "
+                    "shrink it or cut it up",
+                    width, height, IMAGE_MAX_SIDE, IMAGE_MAX_TEXELS);
+    return true;
+}
+
+bool image_create(Size size, Image *image, Error *error) {
+    *image = (Image){0};
+    if (!source_check_size(size.width, size.height, error))
+        return false;
+    Texel *texels = calloc((size_t)MAX(size_area(size), 1), sizeof(Texel));
+    if (!texels)
+        return FAIL(error, ERROR_LIMIT, NULL, "not enough memory for an image of %d x %d", size.width, size.height);
+    *image = (Image){size, texels};
+    return true;
+}
+
+void image_free(Image *image) {
+    free(image->texels);
+    *image = (Image){0};
+}
+
+static bool read_source(Bytes file, ImageInfo *info, Image *image, Error *error) {
+    if (file.size == 0)
+        return FAIL(error, ERROR_BAD_IMAGE, NULL, "the file is empty; save the image again");
+    if (file.size > IMAGE_MAX_FILE_BYTES)
+        return FAIL(error, ERROR_LIMIT, NULL, "the file is over the limit of %d bytes; save a flattened copy as PNG",
+                    IMAGE_MAX_FILE_BYTES);
+    if (source_starts_with(file, "version https://git-lfs"))
+        return FAIL(error, ERROR_BAD_IMAGE, NULL, "this is a Git LFS pointer, not the image; run `git lfs pull`");
+    return source_starts_with(file, "\x89PNG") ? source_read_png(file, info, image, error)
+                                               : source_read_other(file, info, image, error);
+}
+
+bool image_probe(Bytes file, ImageInfo *info, Error *error) {
+    return read_source(file, info, NULL, error);
+}
+
+bool image_decode(Bytes file, Image *image, Error *error) {
+    ImageInfo info;
+    *image = (Image){0};
+    if (read_source(file, &info, image, error))
+        return true;
+    image_free(image);
+    return false;
+}

@@ -21,5 +21,8 @@ typedef struct {
     uint32_t count;
 } Slices;
 
+// In texels: the cell, its padding and its four vertices.
+double slice_cost(Size cell, SliceCosts costs);
+
 // The cuts of least cost, top to bottom. A sprite that gains nothing, or an empty one, is one slice: its box.
 Slices slices_cut(const Mask *visible, SliceCosts costs, Arena *arena);

@@ -1,0 +1,51 @@
+#include "layout/page_size.h"
+
+// A page pays SLIVER_PRICE of its area for each step of its aspect ratio between these two.
+enum { FREE_ASPECT = 2, WORST_ASPECT = 12 };
+static const double SLIVER_PRICE = 0.005;
+
+static int32_t power_of_two_above(int32_t length) {
+    int32_t power = 1;
+    while (power < length)
+        power *= 2;
+    return power;
+}
+
+Size page_limit(const LayoutSettings *settings) {
+    Size limit = settings->max_size;
+    if (settings->power_of_two)
+        limit = (Size){power_of_two_above(limit.width + 1) / 2, power_of_two_above(limit.height + 1) / 2};
+    if (settings->square)
+        limit.width = limit.height = MIN(limit.width, limit.height);
+    return limit;
+}
+
+static int32_t side_around(int32_t length, int32_t limit, const LayoutSettings *settings) {
+    int block = settings->block;
+    length = MAX(length, 1);
+    if (settings->power_of_two)
+        return MIN(power_of_two_above(power_of_two_above(block) == block ? MAX(length, block) : length), limit);
+    return MIN(block_ceiling(length, block), limit);
+}
+
+Size page_around(Size extent, const LayoutSettings *settings) {
+    Size limit = page_limit(settings);
+    if (settings->square)
+        extent.width = extent.height = MAX(extent.width, extent.height);
+    return (Size){side_around(extent.width, limit.width, settings), side_around(extent.height, limit.height, settings)};
+}
+
+int64_t page_cost(Size page, const LayoutSettings *settings) {
+    // A long edge saves padding, which is no reason to have one. Powers of two differ too much for that to count.
+    int edge = settings->power_of_two ? 0 : settings->padding;
+    int64_t area = size_area((Size){page.width + edge, page.height + edge});
+    double aspect = (double)MAX(page.width, page.height) / MIN(page.width, page.height);
+    return area + (int64_t)((double)area * SLIVER_PRICE * (CLAMP(aspect, FREE_ASPECT, WORST_ASPECT) - FREE_ASPECT));
+}
+
+int64_t layout_area(const Layout *layout) {
+    int64_t area = 0;
+    for (size_t i = 0; i < layout->page_count; i++)
+        area += size_area(layout->pages[i]);
+    return area;
+}

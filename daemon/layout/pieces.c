@@ -1,0 +1,88 @@
+#include "layout/pieces.h"
+
+static Turn lowest_turn(TurnSet turns) {
+    return (Turn)__builtin_ctz(turns);
+}
+
+// The turns that lay the box the other way from its lowest turn.
+static TurnSet swapping_turns(TurnSet turns) {
+    return turn_swaps_axes(lowest_turn(turns)) ? 0 : turns & ~(TurnSet)TURNS_FLIPS;
+}
+
+static Piece piece_of(const LayoutItem *item, int padding) {
+    Size size = turn_size(lowest_turn(item->turns), (Size){MAX(item->size.width, 1), MAX(item->size.height, 1)});
+    return (Piece){.size = size_padded(size, padding),
+                   .may_swap = swapping_turns(item->turns) && size.width != size.height};
+}
+
+static int by_bundle_then_size(const void *left, const void *right) {
+    const Piece *a = left, *b = right;
+    if (a->bundle != b->bundle)
+        return COMPARE(a->bundle, b->bundle);
+    int order = COMPARE(size_area(b->size), size_area(a->size));
+    return order ? order : COMPARE(a->item, b->item);
+}
+
+static int by_falling_area(const void *left, const void *right) {
+    const Bundle *a = left, *b = right;
+    return a->area != b->area ? COMPARE(b->area, a->area) : COMPARE(a->pieces->item, b->pieces->item);
+}
+
+Bundles bundles_new(const LayoutItem *items, size_t count, const LayoutSettings *settings, bool may_swap) {
+    Bundles bundles = {NEW(Piece, count), NEW(Bundle, count), 0};
+    for (size_t i = 0; i < count; i++) {
+        Piece *piece = &bundles.pieces[i];
+        *piece = piece_of(&items[i], settings->padding);
+        piece->may_swap &= may_swap;
+        piece->item = (uint32_t)i;
+        piece->bundle = items[i].group;
+    }
+    sort_items(bundles.pieces, count, sizeof(Piece), by_bundle_then_size);
+    for (size_t i = 0; i < count; i++) {
+        Piece *piece = &bundles.pieces[i];
+        if (!i || !piece->bundle || piece->bundle != piece[-1].bundle)
+            bundles.items[bundles.count++].pieces = piece;
+        bundles.items[bundles.count - 1].count++;
+        bundles.items[bundles.count - 1].area += piece_area(piece, settings->block);
+    }
+    sort_items(bundles.items, bundles.count, sizeof(Bundle), by_falling_area);
+    for (size_t i = 0; i < bundles.count; i++)
+        for (size_t j = 0; j < bundles.items[i].count; j++)
+            bundles.items[i].pieces[j].bundle = (uint32_t)i;
+    return bundles;
+}
+
+void bundles_free(Bundles *bundles) {
+    free(bundles->pieces);
+    free(bundles->items);
+    *bundles = (Bundles){0};
+}
+
+Size pieces_least(const Piece *pieces, size_t count) {
+    Size least = {INT32_MAX, INT32_MAX};
+    for (size_t i = 0; i < count; i++) {
+        Size size = pieces[i].size;
+        least.width = MIN(least.width, MIN(size.width, size.height));
+        least.height = MIN(least.height, MAX(size.width, size.height));
+    }
+    return least;
+}
+
+Placement piece_placement(const Piece *piece, const LayoutItem *items, size_t page) {
+    TurnSet turns = items[piece->item].turns;
+    return (Placement){(int32_t)page, piece->x, piece->y, lowest_turn(piece->swapped ? swapping_turns(turns) : turns)};
+}
+
+bool items_fit(const LayoutItem *items, size_t count, const LayoutSettings *settings, Layout *layout, Error *error) {
+    Size limit = page_limit(settings);
+    for (size_t i = 0; i < count; i++) {
+        Piece piece = piece_of(&items[i], 0);
+        if (!size_holds(limit, piece.size) && !size_holds(limit, size_swapped(piece.size, piece.may_swap))) {
+            layout->misfit = i;
+            return FAIL(error, ERROR_DOES_NOT_FIT, NULL,
+                        "%d x %d texels do not fit the largest page, %d x %d; raise max_size", items[i].size.width,
+                        items[i].size.height, limit.width, limit.height);
+        }
+    }
+    return true;
+}

@@ -48,17 +48,17 @@ static size_t list_numbered(const Atlas *atlas, Numbered *list) {
     return count;
 }
 
+const char *animation_atlas_name(const Atlas *atlas, Arena *arena) {
+    return arena_format(arena, "%.*s", (int)(strlen(atlas->name) - strlen(atlas->variant)), atlas->name);
+}
+
 // The prefix without the separators that end it. Frames that are bare numbers go by the atlas's name.
 static const char *short_name(const Atlas *atlas, const Numbered *frame, Arena *arena) {
     const char *name = frame->sprite->name;
     size_t length = frame->prefix;
     while (length && strchr("_-./ ", name[length - 1]))
         length--;
-    if (!length) {
-        name = atlas->name;
-        length = strlen(name) - strlen(atlas->variant);
-    }
-    return memcpy(ARENA_NEW(arena, char, length + 1), name, length);
+    return length ? memcpy(ARENA_NEW(arena, char, length + 1), name, length) : animation_atlas_name(atlas, arena);
 }
 
 // "walk_1" and "walk-1" both shorten to "walk". Such animations go by their first frames, with the number as "#".

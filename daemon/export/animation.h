@@ -16,3 +16,5 @@ typedef struct {
 
 Animations animations_find(const Atlas *atlas, Arena *arena);
 bool animation_is_on_one_page(const Animation *animation);
+// The atlas's name without its variant, since animations are the same at every scale.
+const char *animation_atlas_name(const Atlas *atlas, Arena *arena);

@@ -2,13 +2,13 @@
 
 #include <strings.h>
 
-#include "base/text.h"
 #include "export/exporter.h"
 
 enum {
     CLOCKWISE = TURNS_UPRIGHT | TURN_BIT(TURN_CLOCKWISE),
     COUNTERCLOCKWISE = TURNS_UPRIGHT | TURN_BIT(TURN_COUNTERCLOCKWISE),
     ALIASES_MAX = 4,
+    MESH_VERTICES_MAX = UINT16_MAX, // indices have 16 bits
 };
 
 typedef struct {
@@ -17,19 +17,61 @@ typedef struct {
     Exporter *write;
     TurnSet turns;
     const char *turns_reason; // for a format that turns nothing
+    NameRule *name_rule;      // NULL where it holds any name
     bool meshes, animation_on_one_page;
+    bool straight_alpha_only; // its reader cannot be told that a page is premultiplied
 } Format;
 
 // A row's place is its bit in an ExportSet, which cache keys hold: add rows at the end.
 static const Format FORMATS[] = {
-    {"json-hash", {"json", "hash"}, export_json_hash, .turns = CLOCKWISE},
-    {"json-array", {"array"}, export_json_array, .turns = CLOCKWISE},
+    {"json-hash", {"json", "hash"}, export_json_hash, .turns = CLOCKWISE, .animation_on_one_page = true},
+    {"json-array", {"array"}, export_json_array, .turns = CLOCKWISE, .animation_on_one_page = true},
     {"phaser",
      {"phaser3", "phaser4", "multiatlas"},
      export_phaser,
      .turns = TURNS_UPRIGHT,
-     .turns_reason = "phaser cannot draw rotated frames"},
-    {"pixi", {"pixi8", "pixijs"}, export_pixi, .turns = CLOCKWISE, .animation_on_one_page = true},
+     .turns_reason = "phaser cannot draw rotated frames",
+     .name_rule = name_rule_phaser,
+     .straight_alpha_only = true},
+    {"pixi",
+     {"pixi8", "pixijs"},
+     export_pixi,
+     .turns = CLOCKWISE,
+     .name_rule = name_rule_pixi,
+     .animation_on_one_page = true},
+    {"libgdx", {"gdx", "atlas"}, export_libgdx, .turns = COUNTERCLOCKWISE, .name_rule = name_rule_lines},
+    {"spine", {0}, export_spine, .turns = COUNTERCLOCKWISE, .name_rule = name_rule_lines},
+    {"cocos2d",
+     {"cocos", "cocos2d-x", "plist", "axmol"},
+     export_cocos2d,
+     .turns = CLOCKWISE,
+     .name_rule = name_rule_xml,
+     .meshes = true},
+    {"sparrow",
+     {"starling", "xml"},
+     export_sparrow,
+     .turns = CLOCKWISE,
+     .name_rule = name_rule_xml,
+     .animation_on_one_page = true,
+     .straight_alpha_only = true},
+    {"godot3",
+     {0},
+     export_godot3,
+     .turns = TURNS_UPRIGHT,
+     .turns_reason = "godot3 cannot draw rotated frames",
+     .meshes = true},
+    {"godot4",
+     {"godot"},
+     export_godot4,
+     .turns = TURNS_UPRIGHT,
+     .turns_reason = "godot4 cannot draw rotated frames",
+     .meshes = true},
+    {"css",
+     {0},
+     export_css,
+     .turns = TURNS_UPRIGHT,
+     .turns_reason = "css cannot draw rotated frames",
+     .straight_alpha_only = true},
 };
 
 static bool set_has(ExportSet set, const Format *format) {
@@ -82,31 +124,40 @@ ExportLimits export_limits(ExportSet set) {
     return limits;
 }
 
-static Frame frame_of(const Sprite *sprite) {
-    Rect trim = sprite->trim;
-    Turn turn = sprite_turn(sprite);
-    Point first = sprite->mesh.vertices[0];
-    Point within = turn_point(turn, rect_size(trim), (Point){first.x - (float)trim.x, first.y - (float)trim.y});
-    Rect box = {(int32_t)(sprite->uvs[0].x - within.x), (int32_t)(sprite->uvs[0].y - within.y), trim.width,
-                trim.height};
-    return (Frame){sprite, box, turn != TURN_NONE};
+// Sprites are sorted bytewise, which puts walk_10 before walk_2. An animation's frames trade places to mend that.
+static const Sprite **natural_order(const Atlas *atlas, Animations animations, Arena *arena) {
+    const Sprite **order = ARENA_NEW(arena, const Sprite *, atlas->sprite_count);
+    Animation **owners = ARENA_NEW(arena, Animation *, atlas->sprite_count);
+    Animation *unplaced = arena_copy(arena, animations.items, animations.count, sizeof(Animation));
+    for (Animation *animation = unplaced; animation < unplaced + animations.count; animation++)
+        for (size_t i = 0; i < animation->frame_count; i++)
+            owners[animation->frames[i] - atlas->sprites] = animation;
+    for (size_t i = 0; i < atlas->sprite_count; i++)
+        order[i] = owners[i] ? *owners[i]->frames++ : &atlas->sprites[i];
+    return order;
 }
 
-static const Frames *frames_by_page(const Atlas *atlas, Arena *arena) {
-    Frames *pages = ARENA_NEW(arena, Frames, atlas->page_count);
+static const PageSprites *sort_into_pages(const Atlas *atlas, const Sprite **order, Arena *arena) {
+    PageSprites *pages = ARENA_NEW(arena, PageSprites, atlas->page_count);
     for (size_t i = 0; i < atlas->sprite_count; i++)
-        pages[atlas->sprites[i].page].count++;
+        pages[order[i]->page].count++;
     for (size_t page = 0; page < atlas->page_count; page++)
-        pages[page] = (Frames){ARENA_NEW(arena, Frame, pages[page].count), 0};
+        pages[page] = (PageSprites){ARENA_NEW(arena, const Sprite *, pages[page].count), 0};
     for (size_t i = 0; i < atlas->sprite_count; i++) {
-        Frames *page = &pages[atlas->sprites[i].page];
-        page->items[page->count++] = frame_of(&atlas->sprites[i]);
+        PageSprites *page = &pages[order[i]->page];
+        page->items[page->count++] = order[i];
     }
     return pages;
 }
 
+static bool check_name(const Format *format, const char *name, const Sprite *sprite, Error *error) {
+    const char *fault = format->name_rule ? format->name_rule(name) : NULL;
+    return !fault || FAIL(error, ERROR_BAD_NAME, sprite->source, "the %s format cannot hold %s; rename \"%s\"",
+                          format->name, fault, sprite->name);
+}
+
 // The layout keeps to export_limits. Should it ever not, this is an error rather than a wrong picture.
-static bool check_sprite(const Format *format, const Sprite *sprite, Error *error) {
+static bool check_shape(const Format *format, const Sprite *sprite, Error *error) {
     if (sprite->mode != MODE_RECT && !format->meshes)
         return FAIL(error, ERROR_UNSUPPORTED, sprite->source,
                     "\"%s\" is packed as a mesh, and %s draws only rectangles; pack with --mode rect", sprite->name,
@@ -114,14 +165,39 @@ static bool check_sprite(const Format *format, const Sprite *sprite, Error *erro
     if (!(format->turns & TURN_BIT(sprite_turn(sprite))))
         return FAIL(error, ERROR_UNSUPPORTED, sprite->source,
                     "\"%s\" is turned in a way that %s cannot draw; run repack", sprite->name, format->name);
+    if (sprite->mesh.vertex_count > MESH_VERTICES_MAX)
+        return FAIL(error, ERROR_LIMIT, sprite->source,
+                    "\"%s\" has more than the %d vertices that %s can draw; raise vertex_cost, or give it mode rect",
+                    sprite->name, MESH_VERTICES_MAX, format->name);
     return true;
 }
 
+static void warn_of_split_animations(const Export *export) {
+    const Animation *first = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < export->animations.count; i++)
+        if (!animation_is_on_one_page(&export->animations.items[i]) && count++ == 0)
+            first = &export->animations.items[i];
+    if (first)
+        NOTE(export->warnings, ERROR_UNSUPPORTED, first->frames[0]->source,
+             "the frames of \"%s\"%s do not fit on one page, so %s has them as sprites but not as an animation; "
+             "raise --max-size, or list the frames in your game",
+             first->name, count > 1 ? arena_format(export->arena, " (and of %zu more)", count - 1) : "",
+             export->format);
+}
+
 static bool write_format(const Format *format, Export export, Error *error) {
-    for (size_t i = 0; i < export.atlas->sprite_count; i++)
-        if (!check_sprite(format, &export.atlas->sprites[i], error))
+    const Atlas *atlas = export.atlas;
+    for (const Sprite *sprite = atlas->sprites; sprite < atlas->sprites + atlas->sprite_count; sprite++)
+        if (!check_name(format, sprite->name, sprite, error) || !check_shape(format, sprite, error))
             return false;
     export.format = format->name;
+    if (format->animation_on_one_page)
+        warn_of_split_animations(&export);
+    if (format->straight_alpha_only && atlas->settings.premultiplied)
+        NOTE(export.warnings, ERROR_UNSUPPORTED, NULL,
+             "%s expects straight alpha, and will draw premultiplied pages with dark edges; turn premultiplied off",
+             format->name);
     return format->write(&export, error);
 }
 
@@ -131,8 +207,8 @@ bool export_atlas(const Atlas *atlas, const ExportRequest *request, ExportedFile
         return true;
     Arena arena = {0};
     Export export = {.atlas = atlas, .request = request, .arena = &arena, .files = files, .warnings = warnings};
-    export.pages = frames_by_page(atlas, &arena);
     export.animations = animations_find(atlas, &arena);
+    export.pages = sort_into_pages(atlas, natural_order(atlas, export.animations, &arena), &arena);
     bool ok = true;
     for (const Format *format = FORMATS; ok && format < FORMATS + COUNT_OF(FORMATS); format++)
         ok = !set_has(request->set, format) || write_format(format, export, error);

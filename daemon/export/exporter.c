@@ -3,7 +3,17 @@
 #include <stdarg.h>
 #include <strings.h>
 
-#include "base/text.h"
+#include "texture/format.h"
+
+Frame sprite_frame(const Sprite *sprite) {
+    Rect trim = sprite->trim;
+    Turn turn = sprite_turn(sprite);
+    Point first = sprite->mesh.vertices[0];
+    Point within = turn_point(turn, rect_size(trim), (Point){first.x - (float)trim.x, first.y - (float)trim.y});
+    Rect box = {(int32_t)(sprite->uvs[0].x - within.x), (int32_t)(sprite->uvs[0].y - within.y), trim.width,
+                trim.height};
+    return (Frame){box, turn != TURN_NONE};
+}
 
 Buffer *export_file(const Export *export, const char *name) {
     ARRAY_PUSH(*export->files, (ExportedFile){.name = memory_copy(name, strlen(name) + 1, 1)});
@@ -26,6 +36,19 @@ const PageLayer *export_normal_layer(const Atlas *atlas, size_t page) {
             if (strcasecmp(atlas->secondary_names[layer], names[i]) == 0)
                 return &atlas->pages[page].layers[1 + layer];
     return NULL;
+}
+
+const char *export_pixel_format(const Atlas *atlas) {
+    switch (atlas->settings.format) {
+    case FORMAT_RGB24:
+        return "RGB888";
+    case FORMAT_RGB565:
+        return "RGB565";
+    case FORMAT_RGBA4444:
+        return "RGBA4444";
+    default:
+        return "RGBA8888";
+    }
 }
 
 // buffer_add_number is quick only for what is whole and not negative. Offsets and pivots are mostly halves.

@@ -19,12 +19,12 @@ static void add_pixi_keys(Buffer *json, const Sprite *sprite, float scale) {
                      border[1] / scale, border[2] / scale, border[3] / scale);
 }
 
-static void add_frame(Buffer *json, const Frame *frame, JsonDialect dialect, float scale) {
-    const Sprite *sprite = frame->sprite;
+static void add_frame(Buffer *json, const Sprite *sprite, JsonDialect dialect, float scale) {
+    Frame frame = sprite_frame(sprite);
     buffer_add_text(json, dialect & JSON_ARRAY ? "{\"filename\":" : "");
     export_add_json_string(json, sprite->name);
-    add_rect(json, dialect & JSON_ARRAY ? ",\"frame\":" : ":{\"frame\":", frame->box);
-    export_print(json, ",\"rotated\":%s,\"trimmed\":%s", export_boolean(frame->turned),
+    add_rect(json, dialect & JSON_ARRAY ? ",\"frame\":" : ":{\"frame\":", frame.box);
+    export_print(json, ",\"rotated\":%s,\"trimmed\":%s", export_boolean(frame.turned),
                  export_boolean(sprite_is_trimmed(sprite)));
     add_rect(json, ",\"spriteSourceSize\":", sprite->trim);
     export_print(json, ",\"sourceSize\":{\"w\":%d,\"h\":%d}", sprite->source_rect.width, sprite->source_rect.height);
@@ -36,11 +36,11 @@ static void add_frame(Buffer *json, const Frame *frame, JsonDialect dialect, flo
 }
 
 void json_add_frames(Buffer *json, const Export *export, size_t page, JsonDialect dialect) {
-    Frames frames = export->pages[page];
+    PageSprites sprites = export->pages[page];
     buffer_add_text(json, dialect & JSON_ARRAY ? "\"frames\":[" : "\"frames\":{");
-    for (size_t i = 0; i < frames.count; i++) {
+    for (size_t i = 0; i < sprites.count; i++) {
         buffer_add_text(json, i ? ",\n" : "\n");
-        add_frame(json, &frames.items[i], dialect, export->atlas->resolution);
+        add_frame(json, sprites.items[i], dialect, export->atlas->resolution);
     }
     buffer_add_text(json, dialect & JSON_ARRAY ? "\n]" : "\n}");
 }
@@ -72,17 +72,6 @@ void json_add_animations(Buffer *json, const Export *export, size_t page) {
         separator = ",\n";
     }
     buffer_add_text(json, "\n}");
-}
-
-void json_warn_of_split_animations(const Export *export) {
-    for (size_t i = 0; i < export->animations.count; i++) {
-        const Animation *animation = &export->animations.items[i];
-        if (!animation_is_on_one_page(animation))
-            NOTE(export->warnings, ERROR_UNSUPPORTED, animation->frames[0]->source,
-                 "the frames of \"%s\" do not fit on one page, so the %s files hold them but list no such animation; "
-                 "raise --max-size, or list the frames in your game",
-                 animation->name, export->format);
-    }
 }
 
 void json_add_member(Buffer *json, const char *key, const char *text) {

@@ -15,7 +15,5 @@ void json_add_frames(Buffer *json, const Export *export, size_t page, JsonDialec
 void json_add_page(Buffer *json, const Export *export, size_t page, const char *image);
 // `"animations":` and those that lie wholly on the page.
 void json_add_animations(Buffer *json, const Export *export, size_t page);
-// One warning for each animation that json_add_animations leaves out of every page.
-void json_warn_of_split_animations(const Export *export);
 // `,"key":"text"`
 void json_add_member(Buffer *json, const char *key, const char *text);

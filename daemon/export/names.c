@@ -1,6 +1,8 @@
-// Users' text as JSON strings and as file names.
+#include "export/names.h"
 
+#include <locale.h>
 #include <strings.h>
+#include <wctype.h>
 
 #include "base/text.h"
 #include "export/export.h"
@@ -53,4 +55,116 @@ const char *export_safe_name(const char *text, Arena *arena) {
         return safe;
     return arena_format(arena, "%s%s_%.*s", device ? "_" : "", safe, SAFE_NAME_HASH_DIGITS,
                         hash_to_text(hash_bytes(text, strlen(text))).text);
+}
+
+void name_add_xml(Buffer *xml, const char *text) {
+    static const char special[] = "&<>\"\t\n\r";
+    static const char *const escapes[] = {"&amp;", "&lt;", "&gt;", "&quot;", "&#9;", "&#10;", "&#13;"};
+    for (;; text++) {
+        size_t plain = strcspn(text, special);
+        buffer_add(xml, text, plain);
+        text += plain;
+        if (!*text)
+            return;
+        buffer_add_text(xml, escapes[strchr(special, *text) - special]);
+    }
+}
+
+// Steps over one character of UTF-8.
+static uint32_t take_character(const char **text) {
+    uint32_t character = (unsigned char)*(*text)++;
+    if (character >= 0xC0)
+        character &= character >= 0xF0 ? 0x07 : character >= 0xE0 ? 0x0F : 0x1F;
+    while ((**text & 0xC0) == 0x80)
+        character = character << 6 | (*(*text)++ & 0x3F);
+    return character;
+}
+
+// What the trim() of Java, C# or JavaScript removes.
+static bool is_trimmed(uint32_t c) {
+    return c <= ' ' || c == 0x85 || c == 0xA0 || c == 0x1680 || (c >= 0x2000 && c <= 0x200A) || c == 0x2028 ||
+           c == 0x2029 || c == 0x202F || c == 0x205F || c == 0x3000 || c == 0xFEFF;
+}
+
+const char *name_rule_lines(const char *name) {
+    if (strpbrk(name, ":\r\n"))
+        return "a colon or a line break in a name";
+    uint32_t first = *name ? take_character(&name) : 0, last = first;
+    while (*name)
+        last = take_character(&name);
+    return is_trimmed(first) || is_trimmed(last) ? "a name that starts or ends with a space" : NULL;
+}
+
+const char *name_rule_xml(const char *name) {
+    while (*name) {
+        uint32_t c = take_character(&name);
+        if ((c < ' ' && c != '\t' && c != '\n' && c != '\r') || c == 0xFFFE || c == 0xFFFF)
+            return "a control character in a name";
+    }
+    return NULL;
+}
+
+// Both engines keep frames as the properties of a plain object.
+const char *name_rule_pixi(const char *name) {
+    return text_equal(name, "__proto__") ? "a name that the engine uses itself" : NULL;
+}
+
+const char *name_rule_phaser(const char *name) {
+    bool taken = text_equal(name, "__BASE") || text_equal(name, "hasOwnProperty");
+    return taken ? "a name that the engine uses itself" : name_rule_pixi(name);
+}
+
+static int compare_rewritten(const void *first, const void *second) {
+    const Rewritten *a = first, *b = second;
+    int order = strcmp(a->text, b->text);
+    return order ? order : strcmp(a->sprite->name, b->sprite->name);
+}
+
+static bool fail_as_clash(const Rewritten *pair, const char *format, const char *what, Error *error) {
+    return FAIL(error, ERROR_BAD_NAME, pair[1].sprite->source,
+                "\"%.400s\" and \"%.400s\" would get the same %s in the %s format; rename one of them",
+                pair[0].sprite->name, pair[1].sprite->name, what, format);
+}
+
+bool names_check_distinct(Rewritten *names, size_t count, const char *format, Error *error) {
+    sort_items(names, count, sizeof *names, compare_rewritten);
+    for (size_t i = 1; i < count; i++)
+        if (text_equal(names[i - 1].text, names[i].text))
+            return fail_as_clash(&names[i - 1], format, "name", error);
+    return true;
+}
+
+// A key that is equal for paths that differ only in case. It ends with a slash, so that it starts the keys of all
+// that would lie within it.
+static void add_path_key(Buffer *key, const char *path, locale_t unicode) {
+    while (*path) {
+        uint32_t c = take_character(&path);
+        if (c >= 0x80 && unicode)
+            c = towupper_l(c, unicode);
+        if (c >= 0x80)
+            buffer_format(key, "<%X>", c);
+        else
+            buffer_add(key, &(char){(char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c)}, 1);
+    }
+    buffer_add_text(key, "/");
+}
+
+bool names_check_distinct_paths(Rewritten *paths, size_t count, const char *format, Error *error) {
+    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    Arena arena = {0};
+    Buffer key = {0};
+    for (size_t i = 0; i < count; i++, key.size = 0) {
+        add_path_key(&key, paths[i].text, unicode);
+        paths[i].text = arena_text(&arena, buffer_text(&key));
+    }
+    sort_items(paths, count, sizeof *paths, compare_rewritten);
+    bool ok = true;
+    for (size_t i = 1; ok && i < count; i++)
+        if (text_starts_with(paths[i].text, paths[i - 1].text))
+            ok = fail_as_clash(&paths[i - 1], format, "file on Windows and macOS", error);
+    if (unicode)
+        freelocale(unicode);
+    buffer_free(&key);
+    arena_free(&arena);
+    return ok;
 }

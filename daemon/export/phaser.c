@@ -1,9 +1,8 @@
-// Phaser 3 and 4: one multiatlas file for all pages.
+// Phaser 3 and 4: one multiatlas file for all pages, and one for load.animation.
 
 #include "export/json_frames.h"
 
-bool export_phaser(const Export *export, Error *error) {
-    (void)error;
+static void write_multiatlas(const Export *export) {
     const Atlas *atlas = export->atlas;
     Buffer *json = export_file(export, export_atlas_file_name(export, ".phaser.json"));
     buffer_add_text(json, "{\"textures\":[");
@@ -18,5 +17,34 @@ bool export_phaser(const Export *export, Error *error) {
         buffer_add_text(json, "}");
     }
     buffer_add_text(json, "\n],\n\"meta\":{\"app\":\"atlasd\",\"version\":\"1.0\"}}\n");
+}
+
+// Frames name their texture, so the atlas must be loaded under its own name.
+static void add_animation(Buffer *json, const Animation *animation, const char *texture) {
+    buffer_add_text(json, "{\"type\":\"frame\"");
+    json_add_member(json, "key", animation->name);
+    json_add_member(json, "defaultTextureKey", texture);
+    export_print(json, ",\"frameRate\":%d,\"repeat\":-1,\"frames\":[", FRAMES_PER_SECOND);
+    for (size_t i = 0; i < animation->frame_count; i++) {
+        buffer_add_text(json, i ? "},{\"frame\":" : "{\"frame\":");
+        export_add_json_string(json, animation->frames[i]->name);
+    }
+    buffer_add_text(json, "}]}");
+}
+
+bool export_phaser(const Export *export, Error *error) {
+    write_multiatlas(export);
+    Buffer *json = export_file(export, export_atlas_file_name(export, ".phaser-anims.json"));
+    const char *texture = animation_atlas_name(export->atlas, export->arena);
+    buffer_add_text(json, "{\"anims\":[");
+    for (size_t i = 0; i < export->animations.count; i++) {
+        const Animation *animation = &export->animations.items[i];
+        if (name_rule_phaser(animation->name))
+            return FAIL(error, ERROR_BAD_NAME, animation->frames[0]->source,
+                        "the phaser format cannot hold an animation named \"%s\"; rename its frames", animation->name);
+        buffer_add_text(json, i ? ",\n" : "\n");
+        add_animation(json, animation, texture);
+    }
+    buffer_add_text(json, "\n]}\n");
     return true;
 }

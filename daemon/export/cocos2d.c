@@ -1,0 +1,84 @@
+// cocos2d-x and Axmol: one property list of format 3 for each page, with polygons for tight and sliced sprites.
+
+#include <math.h>
+
+#include "export/exporter.h"
+
+// The loader reads whole numbers. An authored outline may have fractions, and a vertex and its place on the page
+// must then move together.
+static void add_points(Buffer *xml, const Sprite *sprite, bool on_page) {
+    Turn turn = sprite_turn(sprite);
+    for (uint32_t i = 0; i < sprite->mesh.vertex_count; i++) {
+        Point exact = sprite->mesh.vertices[i], point = {floorf(exact.x + 0.5F), floorf(exact.y + 0.5F)};
+        if (on_page) {
+            Point step = turn_point(turn, (Size){0}, (Point){point.x - exact.x, point.y - exact.y});
+            point = (Point){sprite->uvs[i].x + step.x, sprite->uvs[i].y + step.y};
+        }
+        export_print(xml, i ? " %d %d" : "%d %d", (int)point.x, (int)point.y);
+    }
+}
+
+static void add_polygon(Buffer *xml, const Sprite *sprite) {
+    buffer_add_text(xml, "<key>vertices</key><string>");
+    add_points(xml, sprite, false);
+    buffer_add_text(xml, "</string>\n<key>verticesUV</key><string>");
+    add_points(xml, sprite, true);
+    buffer_add_text(xml, "</string>\n<key>triangles</key><string>");
+    for (uint32_t i = 0; i < sprite->mesh.index_count; i++)
+        export_print(xml, i ? " %d" : "%d", (int)sprite->mesh.indices[i]);
+    buffer_add_text(xml, "</string>\n");
+}
+
+static void add_frame(Buffer *xml, const Sprite *sprite) {
+    Frame frame = sprite_frame(sprite);
+    Rect source = sprite->source_rect, trim = sprite->trim;
+    buffer_add_text(xml, "<key>");
+    name_add_xml(xml, sprite->name);
+    // The anchor, and the offset from centre to centre, have y up.
+    export_print(xml,
+                 "</key>\n<dict>\n"
+                 "<key>aliases</key><array/>\n"
+                 "<key>anchor</key><string>{%g,%g}</string>\n"
+                 "<key>spriteOffset</key><string>{%g,%g}</string>\n"
+                 "<key>spriteSize</key><string>{%d,%d}</string>\n"
+                 "<key>spriteSourceSize</key><string>{%d,%d}</string>\n"
+                 "<key>textureRect</key><string>{{%d,%d},{%d,%d}}</string>\n"
+                 "<key>textureRotated</key><%s/>\n",
+                 sprite->pivot[0], 1 - sprite->pivot[1], (2 * trim.x + trim.width - source.width) / 2.0,
+                 (source.height - 2 * trim.y - trim.height) / 2.0, trim.width, trim.height, source.width, source.height,
+                 frame.box.x, frame.box.y, trim.width, trim.height, export_boolean(frame.turned));
+    if (sprite->mode != MODE_RECT)
+        add_polygon(xml, sprite);
+    buffer_add_text(xml, "</dict>\n");
+}
+
+static void add_metadata(Buffer *xml, const Atlas *atlas, const Page *page) {
+    export_print(xml,
+                 "<key>metadata</key>\n<dict>\n"
+                 "<key>format</key><integer>3</integer>\n"
+                 "<key>pixelFormat</key><string>%s</string>\n"
+                 "<key>premultiplyAlpha</key><%s/>\n"
+                 "<key>size</key><string>{%d,%d}</string>\n"
+                 "<key>textureFileName</key><string>",
+                 export_pixel_format(atlas), export_boolean(atlas->settings.premultiplied), page->size.width,
+                 page->size.height);
+    name_add_xml(xml, page->layers[0].image.name);
+    buffer_add_text(xml, "</string>\n</dict>\n");
+}
+
+bool export_cocos2d(const Export *export, Error *error) {
+    (void)error;
+    for (size_t page = 0; page < export->atlas->page_count; page++) {
+        Buffer *xml = export_file(export, export_page_file_name(export, page, ".plist"));
+        buffer_add_text(xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+                             "<!DOCTYPE plist PUBLIC \"-//Apple//DTD PLIST 1.0//EN\" "
+                             "\"http://www.apple.com/DTDs/PropertyList-1.0.dtd\">\n"
+                             "<plist version=\"1.0\">\n<dict>\n<key>frames</key>\n<dict>\n");
+        for (size_t i = 0; i < export->pages[page].count; i++)
+            add_frame(xml, export->pages[page].items[i]);
+        buffer_add_text(xml, "</dict>\n");
+        add_metadata(xml, export->atlas, &export->atlas->pages[page]);
+        buffer_add_text(xml, "</dict>\n</plist>\n");
+    }
+    return true;
+}

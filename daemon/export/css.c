@@ -1,0 +1,73 @@
+// CSS: a class for each sprite, and keyframes for each animation. Lengths are the same at every scale.
+
+#include "export/exporter.h"
+
+// "sprite-" and the name. A class attribute is split at white space, so a class has dashes for that.
+static void add_identifier(Buffer *css, const char *name, bool is_class) {
+    buffer_add_text(css, "sprite-");
+    for (; *name; name++) {
+        unsigned char byte = (unsigned char)*name, lower = byte | 0x20;
+        if ((lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9') || byte >= 0x80 || strchr("_-", byte))
+            buffer_add(css, name, 1);
+        else if (is_class && strchr(" \t\n\r\f", byte))
+            buffer_add_text(css, "-");
+        else if (byte <= ' ' || byte == 0x7F || byte == '<') // "</style" would end a sheet that is put into a page
+            buffer_format(css, "\\%x ", byte);
+        else
+            buffer_add(css, (char[]){'\\', *name}, 2);
+    }
+}
+
+// What was trimmed comes back as padding, so the element takes the room of the source image.
+static void add_picture(Buffer *css, const Atlas *atlas, const Sprite *sprite) {
+    const Page *page = &atlas->pages[sprite->page];
+    Rect box = sprite_frame(sprite).box, source = sprite->source_rect, trim = sprite->trim;
+    float scale = atlas->resolution;
+    export_print(css, "width:%gpx;height:%gpx;padding:%gpx %gpx %gpx %gpx;", box.width / scale, box.height / scale,
+                 trim.y / scale, (source.width - trim.x - trim.width) / scale,
+                 (source.height - trim.y - trim.height) / scale, trim.x / scale);
+    // A page's name is safe for files, and so holds nothing that a quoted URL would read otherwise.
+    export_print(css, "background:url(\"%s\") %gpx %gpx/%gpx %gpx no-repeat content-box", page->layers[0].image.name,
+                 -box.x / scale, -box.y / scale, page->size.width / scale, page->size.height / scale);
+}
+
+static void add_declarations(Buffer *css, const Atlas *atlas, const Sprite *sprite) {
+    buffer_add_text(css, "{display:inline-block;box-sizing:content-box;");
+    add_picture(css, atlas, sprite);
+    if (sprite->pivot[0] != 0.5F || sprite->pivot[1] != 0.5F)
+        export_print(css, ";transform-origin:%g%s %g%s", sprite->pivot[0] * 100, "%", sprite->pivot[1] * 100, "%");
+    buffer_add_text(css, atlas->settings.filter == FILTER_POINT ? ";image-rendering:pixelated}\n" : "}\n");
+}
+
+// Each step holds until the next. The last frame also stands at 100 %, or the element's own picture would.
+static void add_keyframes(Buffer *css, const Atlas *atlas, const Animation *animation) {
+    buffer_add_text(css, "@keyframes ");
+    add_identifier(css, animation->name, false);
+    buffer_add_text(css, "{\n");
+    for (size_t i = 0; i < animation->frame_count; i++) {
+        size_t thousandths = i * 100000 / animation->frame_count; // of one per cent
+        export_print(css, "%d.%d%d%d%s{animation-timing-function:step-end;", (int)(thousandths / 1000),
+                     (int)(thousandths / 100 % 10), (int)(thousandths / 10 % 10), (int)(thousandths % 10),
+                     i + 1 < animation->frame_count ? "%" : "%,to");
+        add_picture(css, atlas, animation->frames[i]);
+        buffer_add_text(css, "}\n");
+    }
+    buffer_add_text(css, "}\n");
+}
+
+bool export_css(const Export *export, Error *error) {
+    const Atlas *atlas = export->atlas;
+    Buffer *css = export_file(export, export_atlas_file_name(export, ".css"));
+    Rewritten *classes = ARENA_NEW(export->arena, Rewritten, atlas->sprite_count);
+    buffer_add_text(css, "@charset \"UTF-8\";\n");
+    for (size_t i = 0; i < atlas->sprite_count; i++) {
+        size_t start = css->size;
+        buffer_add_text(css, ".");
+        add_identifier(css, atlas->sprites[i].name, true);
+        classes[i] = (Rewritten){arena_text(export->arena, buffer_text(css) + start), &atlas->sprites[i]};
+        add_declarations(css, atlas, &atlas->sprites[i]);
+    }
+    for (size_t i = 0; i < export->animations.count; i++)
+        add_keyframes(css, atlas, &export->animations.items[i]);
+    return names_check_distinct(classes, atlas->sprite_count, export->format, error);
+}

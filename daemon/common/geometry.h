@@ -84,3 +84,32 @@ static inline Turn turn_then(Turn first, Turn second) {
 static inline Turn turn_inverse(Turn turn) {
     return turn == TURN_CLOCKWISE ? TURN_COUNTERCLOCKWISE : turn == TURN_COUNTERCLOCKWISE ? TURN_CLOCKWISE : turn;
 }
+
+// A turn about the origin, then a shift by whole texels.
+typedef struct {
+    Turn turn;
+    Point shift;
+} Move;
+
+static inline Point move_point(Move move, Point point) {
+    Point turned = turn_point(move.turn, (Size){0}, point);
+    return (Point){turned.x + move.shift.x, turned.y + move.shift.y};
+}
+
+static inline Rect move_rect(Move move, Rect rect) {
+    Point a = move_point(move, (Point){(float)rect.x, (float)rect.y});
+    Point b = move_point(move, (Point){(float)(rect.x + rect.width), (float)(rect.y + rect.height)});
+    Size size = turn_size(move.turn, rect_size(rect));
+    return (Rect){(int32_t)MIN(a.x, b.x), (int32_t)MIN(a.y, b.y), size.width, size.height};
+}
+
+static inline Move move_inverse(Move move) {
+    Turn turn = turn_inverse(move.turn);
+    return (Move){turn, turn_point(turn, (Size){0}, (Point){-move.shift.x, -move.shift.y})};
+}
+
+// The move that turns `box` and puts the top left of the result at x, y.
+static inline Move move_box_to(Rect box, Turn turn, int x, int y) {
+    Rect turned = move_rect((Move){.turn = turn}, box);
+    return (Move){turn, {(float)(x - turned.x), (float)(y - turned.y)}};
+}

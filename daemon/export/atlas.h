@@ -23,6 +23,8 @@ typedef struct {
     PageLayer *layers; // the colours, then one for each of the atlas's secondary names
 } Page;
 
+enum { SPRITE_USUAL_PIXELS_PER_UNIT = 100 }; // a manifest leaves it out
+
 // Where `scale` is not 1, all coordinates are texels of the resized image.
 typedef struct {
     const char *name, *source;
@@ -48,7 +50,8 @@ typedef struct {
                          // then named as in Hero-0@2x.png
     float resolution;    // the variant's scale
     AtlasSettings settings;
-    TurnSet turns; // what the formats and the client allowed
+    TurnSet turns;         // what the formats and the client allowed
+    bool whole_animations; // it was laid out to keep each animation on one page
     const char **secondary_names;
     size_t secondary_count;
     Page *pages;
@@ -57,7 +60,7 @@ typedef struct {
     size_t sprite_count;
     ListedFile *exports;
     size_t export_count;
-    double fresh_fill; // the share of the pages that the last fresh layout used
+    float fresh_fill; // the share of the pages that the last fresh layout used
 } Atlas;
 
 // The mesh as it lies on the page.
@@ -69,4 +72,23 @@ static inline Mesh sprite_page_mesh(const Sprite *sprite) {
 
 // How a sprite of one part was laid on its page.
 Turn sprite_turn(const Sprite *sprite);
+
+// A piece of a sprite that reaches the page by one move: a slice, or all of any other sprite.
+typedef struct {
+    Move move; // from the corner of source_rect
+    Rect cell; // on the page, with extrusion and copied rows
+} SpritePart;
+
+static inline uint32_t sprite_part_count(const Sprite *sprite) {
+    return MAX(sprite->cell_count, 1);
+}
+
+SpritePart sprite_part(const Sprite *sprite, uint32_t index, int extrude);
+// Equal for the sprites of an atlas that share their texels.
+Hash sprite_place(const Sprite *sprite);
+
 const Sprite *atlas_find_sprite(const Atlas *atlas, const char *name);
+
+typedef ARRAY(ListedFile) ListedFiles;
+// Every file that came with the manifest. The caller frees `items`.
+ListedFiles atlas_files(const Atlas *atlas);

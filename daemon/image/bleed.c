@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-enum { STRIP_ROWS = 64, NO_ROW = UINT16_MAX };
+enum { STRIP_ROWS = 64, NO_ROW = UINT16_MAX, LANES = 4 };
+enum { ALPHA_SHIFT = 24 }; // in a texel that is read as a little-endian number
+
+typedef uint32_t Lanes __attribute__((vector_size(LANES * sizeof(uint32_t))));
 
 static size_t strip_count(int rows) {
     return (size_t)(rows + STRIP_ROWS - 1) / STRIP_ROWS;
@@ -23,20 +26,26 @@ static void load_row(const Image *image, Rect area, int y, uint32_t *row) {
         memcpy(row + (held.x - wanted.x), image_row(image, y) + held.x, held.width * sizeof *row);
 }
 
-// A copy of one neighbour adds fewer bytes to a PNG than a mean of several would. Later lines take precedence, and
-// none branches, so that the loop is vectorised.
-static void bleed_row(const uint32_t *above, const uint32_t *row, const uint32_t *below, int width,
-                      Texel *restrict out) {
-    uint32_t alpha;
-    memcpy(&alpha, &(Texel){.a = 255}, sizeof alpha);
-    for (int x = 0; x < width; x++) {
-        const uint32_t neighbours[] = {below[x + 2], below[x],   above[x + 2], above[x],
-                                       below[x + 1], row[x + 2], above[x + 1], row[x]};
-        uint32_t colour = 0;
+static inline Lanes lanes_at(const uint32_t *texels) {
+    Lanes lanes;
+    memcpy(&lanes, texels, sizeof lanes);
+    return lanes;
+}
+
+static inline Lanes visible_or(Lanes texels, Lanes others) {
+    Lanes clear = (Lanes)(texels >> ALPHA_SHIFT == 0);
+    return (texels & ~clear) | (others & clear);
+}
+
+// A copy of one neighbour adds fewer bytes to a PNG than a mean of several would. The last to be named wins.
+static void bleed_row(const uint32_t *above, const uint32_t *row, const uint32_t *below, int width, uint32_t *out) {
+    for (int x = 0; x < width; x += LANES) {
+        const uint32_t *neighbours[] = {below + 2, below, above + 2, above, below + 1, row + 2, above + 1, row};
+        Lanes colours = {0};
         for (size_t i = 0; i < COUNT_OF(neighbours); i++)
-            colour = neighbours[i] & alpha ? neighbours[i] : colour;
-        colour = row[x + 1] & alpha ? row[x + 1] : colour & ~alpha;
-        memcpy(&out[x], &colour, sizeof colour);
+            colours = visible_or(lanes_at(neighbours[i] + x), colours);
+        colours = visible_or(lanes_at(row + 1 + x), colours & ((1U << ALPHA_SHIFT) - 1));
+        memcpy(out + x, &colours, sizeof colours);
     }
 }
 
@@ -44,13 +53,15 @@ static void bleed_strip_near(void *context, size_t index) {
     const NearJob *job = context;
     Rect area = job->area;
     int top = area.y + (int)(2 * index + job->parity) * STRIP_ROWS;
-    size_t length = (size_t)area.width + 2;
-    uint32_t *rows = NEW(uint32_t, 3 * length), *above = rows, *row = above + length, *below = row + length;
+    size_t length = (size_t)area.width + 2 + LANES;
+    uint32_t *rows = NEW(uint32_t, 4 * length), *bled = rows, *above = bled + length, *row = above + length,
+             *below = row + length;
     load_row(job->image, area, top - 1, above);
     load_row(job->image, area, top, row);
     for (int y = top; y < MIN(top + STRIP_ROWS, area.y + area.height); y++) {
         load_row(job->image, area, y + 1, below);
-        bleed_row(above, row, below, area.width, image_row(job->image, y) + area.x);
+        bleed_row(above, row, below, area.width, bled);
+        memcpy(image_row(job->image, y) + area.x, bled, area.width * sizeof(Texel));
         uint32_t *spare = above;
         above = row;
         row = below;

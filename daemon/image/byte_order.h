@@ -1,7 +1,11 @@
 #pragma once
 // Numbers as file formats store them, `size` bytes long.
 
+#include <string.h>
+
 #include "base/buffer.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "little-endian numbers are copied as they lie");
 
 static inline uint64_t big_endian_at(const uint8_t *bytes, int size) {
     uint64_t value = 0;
@@ -12,8 +16,7 @@ static inline uint64_t big_endian_at(const uint8_t *bytes, int size) {
 
 static inline uint64_t little_endian_at(const uint8_t *bytes, int size) {
     uint64_t value = 0;
-    for (int i = 0; i < size; i++)
-        value |= (uint64_t)bytes[i] << 8 * i;
+    memcpy(&value, bytes, size);
     return value;
 }
 
@@ -23,8 +26,7 @@ static inline void big_endian_put(uint8_t *bytes, uint64_t value, int size) {
 }
 
 static inline void little_endian_put(uint8_t *bytes, uint64_t value, int size) {
-    for (int i = 0; i < size; i++)
-        bytes[i] = (uint8_t)(value >> 8 * i);
+    memcpy(bytes, &value, size);
 }
 
 static inline void big_endian_add(Buffer *buffer, uint64_t value, int size) {

@@ -18,6 +18,15 @@ bool source_check_size(int64_t width, int64_t height, Error *error) {
     return true;
 }
 
+bool source_damaged(const char *kind, const char *cause, Error *error) {
+    return FAIL(error, ERROR_BAD_IMAGE, NULL, "damaged %s (%s); save it again or restore it from version control", kind,
+                cause);
+}
+
+bool source_unsupported(const char *what, Error *error) {
+    return FAIL(error, ERROR_BAD_IMAGE, NULL, "cannot read %s; export it as PNG", what);
+}
+
 bool image_create(Size size, Image *image, Error *error) {
     *image = (Image){0};
     if (!source_check_size(size.width, size.height, error))
@@ -42,8 +51,11 @@ static bool read_source(Bytes file, ImageInfo *info, Image *image, Error *error)
                     IMAGE_MAX_FILE_BYTES);
     if (source_starts_with(file, "version https://git-lfs"))
         return FAIL(error, ERROR_BAD_IMAGE, NULL, "this is a Git LFS pointer, not the image; run `git lfs pull`");
-    return source_starts_with(file, "\x89PNG") ? source_read_png(file, info, image, error)
-                                               : source_read_other(file, info, image, error);
+    if (source_starts_with(file, "\x89PNG"))
+        return source_read_png(file, info, image, error);
+    if (source_starts_with(file, "8BPS"))
+        return source_read_psd(file, info, image, error);
+    return source_read_other(file, info, image, error);
 }
 
 bool image_probe(Bytes file, ImageInfo *info, Error *error) {

@@ -4,18 +4,17 @@
 
 #include "image/page_png.h"
 
-#include <libdeflate.h>
 #include <string.h>
 #include <zlib.h>
 
 #include "image/byte_order.h"
 #include "image/png_band.h"
+#include "image/png_chunk.h"
 
 enum {
-    ENCODER_VERSION = 0, // rises whenever the same texels would give other bytes
+    ENCODER_VERSION = 1, // rises whenever the same texels would give other bytes
     FAST_BAND_TEXELS = 64 * 2048,
     SMALLEST_BAND_TEXELS = 128 * 2048,
-    CHUNK_FRAME = 12, // length, type and CRC
     INDEX_HEADER = 2,
 };
 
@@ -57,28 +56,16 @@ static Image band_image(const Bands *bands, size_t index) {
     return (Image){{size.width, MIN(rows, size.height - top)}, image_row(bands->page, top)};
 }
 
-static size_t begin_chunk(Buffer *file, const char *type) {
-    size_t start = file->size;
-    big_endian_add(file, 0, 4);
-    buffer_add_text(file, type);
-    return start;
-}
-
-static void end_chunk(Buffer *file, size_t start) {
-    big_endian_put(file->data + start, file->size - start - 8, 4);
-    big_endian_add(file, libdeflate_crc32(0, file->data + start + 4, file->size - start - 4), 4);
-}
-
 static void add_head(Size size, Buffer *file) {
-    buffer_add_text(file, "\x89PNG\r\n\x1A\n");
-    size_t start = begin_chunk(file, "IHDR");
+    buffer_add_text(file, PNG_SIGNATURE);
+    size_t start = png_chunk_begin(file, "IHDR");
     big_endian_add(file, size.width, 4);
     big_endian_add(file, size.height, 4);
     buffer_add(file, (uint8_t[]){8, 6, 0, 0, 0}, 5); // 8-bit RGBA, not interlaced
-    end_chunk(file, start);
-    start = begin_chunk(file, "IDAT");
+    png_chunk_end(file, start);
+    start = png_chunk_begin(file, "IDAT");
     big_endian_add(file, 0x7801, 2); // deflate with a 32 KiB window
-    end_chunk(file, start);
+    png_chunk_end(file, start);
 }
 
 static void add_tail(const Bands *bands, Buffer *file) {
@@ -86,16 +73,16 @@ static void add_tail(const Bands *bands, Buffer *file) {
     for (size_t i = 0; i < bands->count; i++)
         checksum = adler32_combine(checksum, bands->items[i].checksum,
                                    (z_off_t)png_band_filtered_size(band_image(bands, i).size));
-    size_t start = begin_chunk(file, "IDAT");
+    size_t start = png_chunk_begin(file, "IDAT");
     big_endian_add(file, PNG_BAND_FINAL_BLOCK, 2);
     big_endian_add(file, checksum, 4);
-    end_chunk(file, start);
-    start = begin_chunk(file, "atLS");
+    png_chunk_end(file, start);
+    start = png_chunk_begin(file, "atLS");
     buffer_add(file, (uint8_t[INDEX_HEADER]){ENCODER_VERSION, bands->effort}, INDEX_HEADER);
     for (size_t i = 0; i < bands->count; i++)
         big_endian_add(file, bands->items[i].checksum, 4);
-    end_chunk(file, start);
-    end_chunk(file, begin_chunk(file, "IEND"));
+    png_chunk_end(file, start);
+    png_chunk_end(file, png_chunk_begin(file, "IEND"));
 }
 
 static void encode_band(void *context, size_t index) {
@@ -104,9 +91,9 @@ static void encode_band(void *context, size_t index) {
         return;
     Band *band = &bands->items[index];
     Image image = band_image(bands, index);
-    size_t start = begin_chunk(&band->encoded, "IDAT");
+    size_t start = png_chunk_begin(&band->encoded, "IDAT");
     band->checksum = png_band_encode(&image, bands->effort, &band->encoded);
-    end_chunk(&band->encoded, start);
+    png_chunk_end(&band->encoded, start);
     band->chunk = buffer_bytes(&band->encoded);
 }
 
@@ -116,21 +103,10 @@ static void write_file(Bands *bands, const Workers *workers, Buffer *file) {
     size_t size = 0;
     for (size_t i = 0; i < bands->count; i++)
         size += bands->items[i].chunk.size + sizeof(uint32_t);
-    buffer_reserve(file, size + 4 * (size_t)CHUNK_FRAME);
+    buffer_reserve(file, size + 4 * (size_t)PNG_CHUNK_FRAME);
     for (size_t i = 0; i < bands->count; i++)
         buffer_add(file, bands->items[i].chunk.data, bands->items[i].chunk.size);
     add_tail(bands, file);
-}
-
-static bool take_chunk(Bytes *rest, const char *type, Bytes *chunk) {
-    if (rest->size < CHUNK_FRAME || memcmp(rest->data + 4, type, 4) != 0)
-        return false;
-    size_t length = big_endian_at(rest->data, 4);
-    if (length > rest->size - CHUNK_FRAME)
-        return false;
-    *chunk = (Bytes){rest->data, length + CHUNK_FRAME};
-    *rest = (Bytes){rest->data + chunk->size, rest->size - chunk->size};
-    return libdeflate_crc32(0, chunk->data + 4, length + 4) == big_endian_at(chunk->data + 8 + length, 4);
 }
 
 static bool find_bands(Bytes rest, Bands *bands, Buffer *expected) {
@@ -139,14 +115,14 @@ static bool find_bands(Bytes rest, Bands *bands, Buffer *expected) {
         return false;
     rest = (Bytes){rest.data + expected->size, rest.size - expected->size};
     for (size_t i = 0; i < bands->count; i++)
-        if (!take_chunk(&rest, "IDAT", &bands->items[i].chunk))
+        if (!png_chunk_take(&rest, "IDAT", &bands->items[i].chunk))
             return false;
     Bytes tail = rest, index;
-    if (!take_chunk(&rest, "IDAT", &index) || !take_chunk(&rest, "atLS", &index) ||
-        index.size != CHUNK_FRAME + INDEX_HEADER + 4 * bands->count)
+    if (!png_chunk_take(&rest, "IDAT", &index) || !png_chunk_take(&rest, "atLS", &index) ||
+        index.size != PNG_CHUNK_FRAME + INDEX_HEADER + 4 * bands->count)
         return false;
     for (size_t i = 0; i < bands->count; i++)
-        bands->items[i].checksum = (uint32_t)big_endian_at(index.data + 8 + INDEX_HEADER + 4 * i, 4);
+        bands->items[i].checksum = (uint32_t)big_endian_at(png_chunk_data(index).data + INDEX_HEADER + 4 * i, 4);
     expected->size = 0;
     add_tail(bands, expected);
     return tail.size == expected->size && memcmp(tail.data, expected->data, tail.size) == 0;
@@ -169,7 +145,7 @@ static void decode_band(void *context, size_t index) {
         return;
     Band *band = &bands->items[index];
     Image image = band_image(bands, index);
-    band->damaged = !png_band_decode((Bytes){band->chunk.data + 8, band->chunk.size - CHUNK_FRAME}, &image);
+    band->damaged = !png_band_decode(png_chunk_data(band->chunk), &image);
 }
 
 void page_png_encode(const Image *page, PngEffort effort, const Workers *workers, Buffer *file) {

@@ -3,11 +3,11 @@
 #include <png.h>
 #include <string.h>
 
+#include "image/png_stored.h"
 #include "image/source.h"
 
 static void on_error(png_structp png, png_const_charp message) {
-    error_set(png_get_error_ptr(png), ERROR_BAD_IMAGE, NULL, 0,
-              "damaged PNG (%s); save it again or restore it from version control", message);
+    source_damaged("PNG", message, png_get_error_ptr(png));
     png_longjmp(png, 1);
 }
 
@@ -21,7 +21,7 @@ static void on_read(png_structp png, png_bytep data, size_t size) {
     Reader *reader = png_get_io_ptr(png);
     reader_take(reader, data, size);
     if (reader->failed)
-        png_error(png, "the file is truncated");
+        png_error(png, SOURCE_TRUNCATED);
 }
 
 static void read_texels(png_structp png, png_infop header, Image *image) {
@@ -57,13 +57,26 @@ static bool read_file(png_structp png, png_infop header, ImageInfo *info, Image 
     return true;
 }
 
-bool source_read_png(Bytes file, ImageInfo *info, Image *image, Error *error) {
+// With `checked`, the file's checksums have been verified and may be absent.
+static bool read_with_libpng(Bytes file, bool checked, ImageInfo *info, Image *image, Error *error) {
     Reader reader = {.rest = file};
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, error, on_error, on_warning);
     png_infop header = png_create_info_struct(png);
     png_set_read_fn(png, &reader, on_read);
+    if (checked) {
+        png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_QUIET_USE);
+        png_set_option(png, PNG_IGNORE_ADLER32, PNG_OPTION_ON);
+    }
     bool read = header ? read_file(png, header, info, image, error)
                        : FAIL(error, ERROR_LIMIT, NULL, "not enough memory to read a PNG");
     png_destroy_read_struct(&png, &header, NULL);
+    return read;
+}
+
+bool source_read_png(Bytes file, ImageInfo *info, Image *image, Error *error) {
+    Buffer stored = {0};
+    bool inflated = image && png_stored_copy(file, &stored);
+    bool read = read_with_libpng(inflated ? buffer_bytes(&stored) : file, inflated, info, image, error);
+    buffer_free(&stored);
     return read;
 }

@@ -2,17 +2,25 @@
 
 #include "export/exporter.h"
 
+static bool needs_no_escape(unsigned char byte) {
+    unsigned lower = byte | 0x20;
+    return (lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9') || byte == '_' || byte == '-' || byte >= 0x80;
+}
+
 // "sprite-" and the name. A class attribute is split at white space, so a class has dashes for that.
 static void add_identifier(Buffer *css, const char *name, bool is_class) {
     buffer_add_text(css, "sprite-");
-    for (; *name; name++) {
-        unsigned char byte = (unsigned char)*name, lower = byte | 0x20;
-        if ((lower >= 'a' && lower <= 'z') || (byte >= '0' && byte <= '9') || byte >= 0x80 || strchr("_-", byte))
-            buffer_add(css, name, 1);
-        else if (is_class && strchr(" \t\n\r\f", byte))
+    for (;; name++) {
+        const char *start = name;
+        while (needs_no_escape((unsigned char)*name))
+            name++;
+        buffer_add(css, start, (size_t)(name - start));
+        if (!*name)
+            return;
+        if (is_class && strchr(" \t\n\r\f", *name))
             buffer_add_text(css, "-");
-        else if (byte <= ' ' || byte == 0x7F || byte == '<') // "</style" would end a sheet that is put into a page
-            buffer_format(css, "\\%x ", byte);
+        else if (*name <= ' ' || *name == 0x7F || *name == '<') // "</style" would end a sheet that is put into a page
+            buffer_format(css, "\\%x ", *name);
         else
             buffer_add(css, (char[]){'\\', *name}, 2);
     }

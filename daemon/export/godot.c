@@ -3,6 +3,8 @@
 
 #include "export/godot_mesh.h"
 
+enum { TYPICAL_FILE_BYTES = 400 };
+
 typedef struct {
     int format;
     const char *texture_type;
@@ -66,6 +68,7 @@ static Buffer *start_sprite_file(Writer *writer, const Sprite *sprite, const cha
     writer->paths[writer->path_count++] = (Rewritten){path, sprite};
 
     Buffer *text = export_file(writer->export, path);
+    buffer_reserve(text, TYPICAL_FILE_BYTES);
     add_header(text, writer, type, dependencies);
     add_dependency(text, writer, path, writer->page_paths[sprite->page], 1);
     return text;

@@ -37,9 +37,9 @@ static bool is_device_name(const char *name) {
 
 // Besides what file systems forbid, '#' and '%' go: web engines put a page's name into a URL as it is.
 static bool is_unsafe(unsigned char byte, bool at_an_end) {
-    if (byte < ' ' || byte == 0x7F || strchr("/\\:*?\"<>|#%", byte))
-        return true;
-    return at_an_end && (byte == '.' || byte == ' ');
+    static const bool forbidden[256] = {['/'] = 1, ['\\'] = 1, [':'] = 1, ['*'] = 1, ['?'] = 1, ['"'] = 1,
+                                        ['<'] = 1, ['>'] = 1,  ['|'] = 1, ['#'] = 1, ['%'] = 1, [0x7F] = 1};
+    return byte < ' ' || forbidden[byte] || (at_an_end && (byte == '.' || byte == ' '));
 }
 
 const char *export_safe_name(const char *text, Arena *arena) {
@@ -136,27 +136,27 @@ bool names_check_distinct(Rewritten *names, size_t count, const char *format, Er
 
 // A key that is equal for paths that differ only in case. It ends with a slash, so that it starts the keys of all
 // that would lie within it.
-static void add_path_key(Buffer *key, const char *path, locale_t unicode) {
+static const char *path_key(const char *path, locale_t unicode, Arena *arena) {
+    char *key = ARENA_NEW(arena, char, 2 * strlen(path) + 2), *end = key;
     while (*path) {
         uint32_t c = take_character(&path);
         if (c >= 0x80 && unicode)
             c = towupper_l(c, unicode);
-        if (c >= 0x80)
-            buffer_format(key, "<%X>", c);
+        if (c < 0x80)
+            *end++ = (char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c);
         else
-            buffer_add(key, &(char){(char)(c >= 'a' && c <= 'z' ? c - 'a' + 'A' : c)}, 1);
+            for (int shift = 14; shift >= 0; shift -= 7)
+                *end++ = (char)(0x80 | c >> shift);
     }
-    buffer_add_text(key, "/");
+    *end = '/';
+    return key;
 }
 
 bool names_check_distinct_paths(Rewritten *paths, size_t count, const char *format, Error *error) {
     locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     Arena arena = {0};
-    Buffer key = {0};
-    for (size_t i = 0; i < count; i++, key.size = 0) {
-        add_path_key(&key, paths[i].text, unicode);
-        paths[i].text = arena_text(&arena, buffer_text(&key));
-    }
+    for (size_t i = 0; i < count; i++)
+        paths[i].text = path_key(paths[i].text, unicode, &arena);
     sort_items(paths, count, sizeof *paths, compare_rewritten);
     bool ok = true;
     for (size_t i = 1; ok && i < count; i++)
@@ -164,7 +164,6 @@ bool names_check_distinct_paths(Rewritten *paths, size_t count, const char *form
             ok = fail_as_clash(&paths[i - 1], format, "file on Windows and macOS", error);
     if (unicode)
         freelocale(unicode);
-    buffer_free(&key);
     arena_free(&arena);
     return ok;
 }

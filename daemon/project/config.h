@@ -1,12 +1,31 @@
 #pragma once
 // atlasd.yaml.
 
+#include "project/glob.h"
 #include "project/settings.h"
 
 #define CONFIG_FILE_NAME "atlasd.yaml"
-enum { CONFIG_MAX_BYTES = 4 << 20 };
+enum { CONFIG_MAX_BYTES = 4 << 20, CONFIG_MAX_PATTERNS = 16384, CONFIG_MAX_SCALES = 16, MAX_SECONDARIES = 8 };
 
 typedef enum { PACKING_UNSET, PACKING_DISABLED, PACKING_FOR_BUILDS, PACKING_ALWAYS } PackingMode;
+
+// The secondary texture `name` of hero.png is the image whose name is "hero" and `suffix`.
+typedef struct {
+    const char *name, *suffix;
+} SecondaryRule;
+
+typedef enum { RULE_LEAVES, RULE_EXCLUDES, RULE_INCLUDES } Exclusion;
+
+typedef struct Rule {
+    int line;
+    Glob *globs;
+    size_t glob_count;
+    const char *tag; // NULL leaves the tag as it is, and "" takes it away
+    Exclusion exclusion;
+    Settings settings;
+    SecondaryRule *secondaries;
+    size_t secondary_count;
+} Rule;
 
 // All zero is a project without the file. Text is NULL where the file says nothing.
 typedef struct {
@@ -21,7 +40,8 @@ typedef struct {
     int cache_megabytes; // 0 where the file says nothing
     PackingMode packing;
     Settings defaults;
-    struct Rule *rules;
+    const char *default_tag;
+    Rule *rules;
     size_t rule_count;
 } Config;
 

@@ -44,13 +44,16 @@ typedef struct {
     const SourceFile *file;
 } Secondary;
 
+#define TAG_PREFIX_TIGHT "[TIGHT]"
+#define TAG_PREFIX_RECT "[RECT]"
+
 typedef struct {
     const SourceFile *file;
     ImageInfo info;
-    const char *tag;   // with any prefix; NULL for an image that is not packed
-    Settings settings; // with the format resolved for the target
-    ImportedSprite *sprites;
-    Secondary *secondaries; // sorted by name
+    const char *tag;         // with any prefix; NULL for an image that is not packed
+    Settings settings;       // with the format resolved for the target
+    ImportedSprite *sprites; // none without a tag
+    Secondary *secondaries;  // sorted by name
     uint32_t sprite_count, secondary_count;
     Hash metadata;      // of the path, the tag, and all else above that affects packing, but not the image's size
     const Error *fault; // its image or .meta is bad: the atlases that hold it, or held it, must stay as they are

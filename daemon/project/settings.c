@@ -126,9 +126,13 @@ void settings_overlay(Settings *settings, const Settings *layer) {
     }
 }
 
+uint64_t settings_bit(const char *key) {
+    const Field *field = find_field(key);
+    return field ? field_bit(field) : 0;
+}
+
 bool settings_states(const Settings *settings, const char *key) {
-    const Field *field = settings->stated ? find_field(key) : NULL;
-    return field && settings->stated & field_bit(field);
+    return settings->stated && settings->stated & settings_bit(key);
 }
 
 const char *const *settings_keys(void) {
@@ -140,6 +144,12 @@ static int index_ignoring_case(const char *word, const char *const *words) {
         if (strcasecmp(word, words[i]) == 0)
             return i;
     return -1;
+}
+
+bool settings_parse_switch(const char *word, int32_t *on) {
+    int index = index_ignoring_case(word, WORDS("false", "true", "no", "yes", "off", "on", "0", "1"));
+    *on = index & 1;
+    return index >= 0;
 }
 
 static bool parse_choice(const Field *field, const char *key, const char *word, Value *value, Error *error) {
@@ -168,11 +178,9 @@ static bool parse_number(const Field *field, const char *key, const char *word, 
 
 static bool parse_value(const Field *field, const char *key, const char *word, Value *value, Error *error) {
     switch (field->kind) {
-    case KIND_SWITCH: {
-        int index = index_ignoring_case(word, WORDS("false", "true", "no", "yes", "off", "on", "0", "1"));
-        value->whole = index & 1;
-        return index >= 0 || FAIL(error, ERROR_BAD_SETTINGS, NULL, "%s is true or false, not \"%s\"", key, word);
-    }
+    case KIND_SWITCH:
+        return settings_parse_switch(word, &value->whole) ||
+               FAIL(error, ERROR_BAD_SETTINGS, NULL, "%s is true or false, not \"%s\"", key, word);
     case KIND_FORMAT:
         value->whole = format_from_name(word);
         return value->whole ||

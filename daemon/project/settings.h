@@ -57,6 +57,7 @@ typedef struct {
 Settings settings_defaults(void);                                 // the built-in values, none of them stated
 void settings_overlay(Settings *settings, const Settings *layer); // takes what `layer` states
 bool settings_states(const Settings *settings, const char *key);
+uint64_t settings_bit(const char *key); // its bit in `stated`, for loops that cannot afford settings_states
 
 // Every key, then NULL.
 const char *const *settings_keys(void);
@@ -64,6 +65,7 @@ const char *const *settings_keys(void);
 // names it takes `max_size` (both sides) and `rotate`. Fails with ERROR_BAD_SETTINGS and no path, naming the nearest
 // key for an unknown one and the accepted values for a bad one.
 bool settings_parse(Settings *settings, const char *key, const char *const *words, size_t word_count, Error *error);
+bool settings_parse_switch(const char *word, int32_t *on); // true, no, on and the like
 
 // The keys of AtlasSettings in a fixed order, NULL past the last; and a key's value as JSON, which settings_parse
 // reads back from the same words.

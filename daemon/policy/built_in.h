@@ -1,0 +1,12 @@
+#pragma once
+// Unity's three policies.
+
+#include "policy/policy.h"
+
+void built_in_group(const Policy *policy, const Project *project, Arena *arena, Grouping *grouping);
+
+// The mode of an importer's sprites under a built-in policy.
+PackMode built_in_mode(const Policy *policy, const Importer *importer);
+
+// Fills in what follows from other settings, and clears what they make meaningless.
+void atlas_settings_settle(AtlasSettings *settings, bool padding_is_stated);

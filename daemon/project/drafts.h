@@ -1,0 +1,43 @@
+#pragma once
+// Importers while project_import builds them, layer by layer.
+
+#include "project/unity.h"
+
+typedef struct {
+    const char *path, *name;
+    const UnityValues *values;
+    bool has_alpha; // one of its textures has
+} SpriteAtlas;
+
+// What is known of an image besides its Importer.
+typedef struct {
+    const UnityFile *meta; // or NULL
+    SpriteAtlas *atlas;    // the one that gave it its tag, or NULL
+    uint64_t ruled;        // the settings that rules state
+    bool is_sprite, excluded, is_secondary, meta_is_broken;
+} Draft;
+
+// One importer and one draft for every image file, sorted by path.
+typedef struct {
+    const ImportRequest *request;
+    Importer *importers;
+    Draft *drafts;
+    size_t count;
+    Arena *arena;
+    Notes *warnings, *errors;
+} Drafts;
+
+// The first importer whose path is not before the first `length` bytes of `path`.
+size_t drafts_lower_bound(const Drafts *drafts, const char *path, size_t length);
+// Gives an importer a fault, unless it has one.
+void drafts_fault(const Drafts *drafts, Importer *importer, const Error *fault);
+// Replaces any of the same name.
+void drafts_add_secondary(const Drafts *drafts, size_t owner, const char *name, size_t secondary);
+
+static inline bool drafts_is_packed(const Drafts *drafts, size_t index) {
+    const Draft *draft = &drafts->drafts[index];
+    return draft->is_sprite && !draft->excluded && !draft->is_secondary && drafts->importers[index].tag;
+}
+
+// The length of a path without its extension.
+size_t path_stem_length(const char *path);

@@ -1,0 +1,171 @@
+// Lays the sources of settings over one another: built-in values, `defaults`, the .meta or Sprite Atlas, rules.
+
+#include "base/text.h"
+#include "project/rules.h"
+#include "project/sprites.h"
+#include "project/unity_import.h"
+
+// Neighbours mostly have one tag and the same settings, which are then hashed once.
+typedef struct {
+    const Importer *importer;
+    Hash hash;
+} SharedHash;
+
+static void list_images(Drafts *drafts) {
+    const ImportRequest *request = drafts->request;
+    for (size_t i = 0; i < request->file_count; i++)
+        drafts->count += request->files[i].kind == SOURCE_IMAGE;
+    drafts->drafts = NEW(Draft, drafts->count);
+    Importer *importer = drafts->importers = ARENA_NEW(drafts->arena, Importer, drafts->count);
+    for (size_t i = 0; i < request->file_count; i++) {
+        const SourceFile *file = &request->files[i];
+        if (file->kind != SOURCE_IMAGE)
+            continue;
+        importer->file = file;
+        importer->fault = file->fault;
+        if (!file->fault && file->digest.size == sizeof importer->info)
+            memcpy(&importer->info, file->digest.data, sizeof importer->info);
+        importer++;
+    }
+}
+
+static void apply_defaults(const Drafts *drafts, const UnityProject *unity) {
+    const Config *config = drafts->request->config;
+    Settings settings = settings_defaults();
+    if (unity->padding)
+        settings.atlas.padding = unity->padding;
+    settings_overlay(&settings, &config->defaults);
+    const char *tag = unity->has_importers || rules_give_tags(config) ? NULL : drafts->request->folder_name;
+    if (config->default_tag)
+        tag = config->default_tag[0] ? config->default_tag : NULL;
+    for (size_t i = 0; i < drafts->count; i++) {
+        drafts->importers[i].settings = settings;
+        drafts->importers[i].tag = tag;
+        drafts->drafts[i].is_sprite = true;
+    }
+}
+
+static bool has_prefix(const char *tag) {
+    tag += strspn(tag, " \t");
+    return text_starts_with(tag, TAG_PREFIX_TIGHT) || text_starts_with(tag, TAG_PREFIX_RECT);
+}
+
+// Forgets the values that have no effect, so that changing them dirties nothing.
+static void settle(const Drafts *drafts) {
+    const Settings built_in = settings_defaults();
+    uint64_t mode_bit = settings_bit("mode");
+    for (size_t i = 0; i < drafts->count; i++) {
+        Importer *importer = &drafts->importers[i];
+        const Draft *draft = &drafts->drafts[i];
+        AtlasSettings *atlas = &importer->settings.atlas;
+        if (!atlas->mipmaps)
+            atlas->aniso = built_in.atlas.aniso;
+        if (atlas->compression_quality != built_in.atlas.compression_quality && !format_is_compressed(atlas->format))
+            atlas->compression_quality = built_in.atlas.compression_quality;
+        bool mode_is_default = importer->settings.stated & ~draft->ruled & mode_bit && !draft->atlas;
+        if (mode_is_default && importer->tag && has_prefix(importer->tag)) // the tag is the more particular wish
+            importer->settings.stated &= ~mode_bit;
+    }
+}
+
+static Hash hash_sprite(Hash hash, const ImportedSprite *sprite) {
+    hash = hash_more_text(hash, sprite->name);
+    hash = HASH_MORE_VALUE(hash, sprite->rect);
+    hash = HASH_MORE_VALUE(hash, sprite->pivot);
+    hash = HASH_MORE_VALUE(hash, sprite->border);
+    for (uint32_t i = 0; i < sprite->outline.count; i++)
+        hash = hash_more(hash, sprite->outline.items[i].points, sprite->outline.items[i].count * sizeof(Point));
+    return hash;
+}
+
+static Hash hash_metadata(const Importer *importer, SharedHash *shared) {
+    const Importer *last = shared->importer;
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): it is the bytes that are hashed
+    if (!last || last->tag != importer->tag || memcmp(&last->settings, &importer->settings, sizeof(Settings)) != 0)
+        *shared = (SharedHash){importer, hash_more(hash_bytes(importer->tag, strlen(importer->tag)),
+                                                   &importer->settings, sizeof(Settings))};
+    struct {
+        Hash shared, path;
+        int32_t has_alpha, has_fault;
+    } whole = {shared->hash, hash_bytes(importer->file->path, strlen(importer->file->path)), importer->info.has_alpha,
+               importer->fault != NULL};
+    Hash hash = hash_bytes(&whole, sizeof whole);
+    for (const ImportedSprite *sprite = importer->sprites; sprite < importer->sprites + importer->sprite_count;
+         sprite++)
+        if (!rect_is_empty(sprite->rect) || sprite->outline.count) // else the path and the settings say it all
+            hash = hash_sprite(hash, sprite);
+    hash.low += importer->sprite_count;
+    for (uint32_t i = 0; i < importer->secondary_count; i++)
+        hash = hash_more_text(hash_more_text(hash, importer->secondaries[i].name), importer->secondaries[i].file->path);
+    return hash;
+}
+
+static void finish_importer(const Drafts *drafts, Importer *importer, const Draft *draft, SharedHash *shared) {
+    for (uint32_t i = 0; !importer->fault && i < importer->secondary_count; i++)
+        importer->fault = importer->secondaries[i].file->fault;
+    if (!importer->tag && !draft->meta_is_broken)
+        importer->fault = NULL;
+    if (importer->fault)
+        notes_add(drafts->errors, importer->fault);
+    importer->metadata = importer->tag ? hash_metadata(importer, shared)
+                                       : hash_bytes(importer->file->path, strlen(importer->file->path));
+}
+
+// Closes the gaps that secondary textures, excluded images and other textures leave.
+static void collect(const Drafts *drafts, Project *project) {
+    SharedHash shared = {0};
+    project->importers = drafts->importers;
+    for (size_t i = 0; i < drafts->count; i++) {
+        const Draft *draft = &drafts->drafts[i];
+        if (!draft->is_sprite || draft->excluded || draft->is_secondary)
+            continue;
+        Importer *importer = &project->importers[project->importer_count++];
+        if (importer != &drafts->importers[i])
+            *importer = drafts->importers[i];
+        finish_importer(drafts, importer, draft, &shared);
+        project->untagged_count += !importer->tag && !importer->fault;
+    }
+}
+
+static void warn_if_nothing_is_tagged(const Drafts *drafts, const Project *project, const UnityProject *unity) {
+    if (project->untagged_count && project->untagged_count == project->importer_count)
+        NOTE(drafts->warnings, ERROR_BAD_SETTINGS, NULL,
+             "nothing is packed, because no sprite has a packing tag%s; give tags by a rule in " CONFIG_FILE_NAME
+             ", such as rules: [{match: \"**\", tag: Sprites}]",
+             unity->has_importers ? " or is in a Sprite Atlas" : "");
+    else if (!project->importer_count && unity->has_importers)
+        NOTE(drafts->warnings, ERROR_BAD_SETTINGS, NULL,
+             "nothing is packed, because no texture is a sprite; set their Texture Type to Sprite in Unity");
+}
+
+static bool import_drafts(const Drafts *drafts, Project *project, Error *error) {
+    UnityProject unity;
+    if (!unity_project_load(drafts, &unity, error))
+        return false;
+    apply_defaults(drafts, &unity);
+    if (!unity_apply_importers(drafts, &unity, error))
+        return false;
+    rules_apply_tags(drafts);
+    unity_apply_atlas_settings(drafts);
+    rules_apply_settings(drafts);
+    unity_resolve_formats(drafts, &unity);
+    settle(drafts);
+    if (!sprites_cut(drafts, error))
+        return false;
+    PackingMode packing = drafts->request->config->packing;
+    project->packing = packing != PACKING_UNSET ? packing : unity.packing;
+    project->selected_policy = unity.policy;
+    collect(drafts, project);
+    warn_if_nothing_is_tagged(drafts, project, &unity);
+    return true;
+}
+
+bool project_import(const ImportRequest *request, Arena *arena, Project *project, Notes *warnings, Notes *errors,
+                    Error *error) {
+    *project = (Project){0};
+    Drafts drafts = {.request = request, .arena = arena, .warnings = warnings, .errors = errors};
+    list_images(&drafts);
+    bool imported = import_drafts(&drafts, project, error);
+    free(drafts.drafts);
+    return imported;
+}

@@ -1,0 +1,7 @@
+#pragma once
+// The sprites of each image: the whole of it, a Unity sheet's rects, or the cells of a grid.
+
+#include "project/drafts.h"
+
+// Gives each packed importer its sprites, and a fault to those that would share a sprite's name.
+bool sprites_cut(const Drafts *drafts, Error *error);

@@ -1,0 +1,322 @@
+// Texture importers, Sprite Atlas assets and project settings. One project mixes the layouts of many Unity versions,
+// so these go by the keys that are present and never by a version number.
+
+#include <math.h>
+
+#include "base/text.h"
+#include "layout/layout.h"
+#include "project/unity.h"
+#include "project/unity_yaml.h"
+
+enum { TYPE_ADVANCED = 5, TYPE_SPRITE = 8 };
+enum { SPRITE_NONE, SPRITE_SINGLE, SPRITE_MULTIPLE, SPRITE_POLYGON };
+enum { ALIGNMENT_CUSTOM = 9, AUTOMATIC = -1, UNSET = -1, MOST_ENUMERATED = 1000 };
+enum { FARTHEST_PIVOT = 1000, DEFAULT_MAX_SIZE = 2048, DEFAULT_QUALITY = 50 };
+
+typedef struct {
+    UnityReader *reader;
+    const char *target;
+    Arena *arena;
+    UnityFile *file;
+} Parser;
+
+#define STATE(parser, part, name, value)                                                                               \
+    do {                                                                                                               \
+        (parser)->file->values.settings.part.name = (value);                                                           \
+        (parser)->file->values.settings.stated |= settings_bit(#name);                                                 \
+    } while (0)
+
+bool unity_is_atlas_path(const char *path) {
+    return text_ends_with(path, ".spriteatlas") || text_ends_with(path, ".spriteatlasv2");
+}
+
+static const YamlNode *find_platform(UnityReader *reader, const YamlNode *list, const char *platform) {
+    YAML_EACH (entry, list)
+        if (unity_same_platform(unity_text(reader, entry, "buildTarget"), platform))
+            return entry;
+    return NULL;
+}
+
+// The map that has the size and format for the target, or NULL where `owner` has no entry to go by.
+static const YamlNode *choose_platform(const Parser *parser, const YamlNode *owner, bool *overridden) {
+    UnityReader *reader = parser->reader;
+    const YamlNode *list = unity_find(reader, owner, "platformSettings");
+    const YamlNode *own =
+        find_platform(reader, list ? list : unity_find(reader, owner, "buildTargetSettings"), parser->target);
+    *overridden = own && unity_switch(reader, own, "overridden", !list); // in the old list, being there overrides
+    return *overridden ? own : find_platform(reader, list, "DefaultTexturePlatform");
+}
+
+// Gives the maximum size.
+static int32_t read_platform(const Parser *parser, const YamlNode *entry, bool alpha_split) {
+    UnityReader *reader = parser->reader;
+    parser->file->values.format = (UnityFormat){
+        .number = unity_whole(reader, entry, "textureFormat", AUTOMATIC, -MOST_ENUMERATED, MOST_ENUMERATED),
+        .compression = unity_whole(reader, entry, "textureCompression", COMPRESSION_NORMAL, 0, COMPRESSION_LOW),
+        .crunched = unity_switch(reader, entry, "crunchedCompression", false),
+        .alpha_split = alpha_split,
+    };
+    int32_t quality = unity_whole(reader, entry, "compressionQuality", DEFAULT_QUALITY, UNSET, 100);
+    STATE(parser, atlas, compression_quality, quality == UNSET ? DEFAULT_QUALITY : quality);
+    STATE(parser, atlas, alpha_split, alpha_split);
+    return unity_whole(reader, entry, "maxTextureSize", DEFAULT_MAX_SIZE, 1, IMAGE_MAX_SIDE);
+}
+
+static void read_sampling(const Parser *parser, const YamlNode *map, const char *aniso_key) {
+    int32_t filter = unity_whole(parser->reader, map, "filterMode", UNSET, UNSET, FILTER_TRILINEAR);
+    int32_t aniso = unity_whole(parser->reader, map, aniso_key, UNSET, UNSET, 16);
+    STATE(parser, atlas, filter, filter == UNSET ? FILTER_BILINEAR : filter);
+    STATE(parser, atlas, aniso, MAX(aniso, 1));
+}
+
+static void read_texture_settings(const Parser *parser, const YamlNode *importer) {
+    UnityReader *reader = parser->reader;
+    const YamlNode *mipmaps = unity_find(reader, importer, "mipmaps");
+    bool srgb = unity_switch(reader, mipmaps, "sRGBTexture", !unity_switch(reader, mipmaps, "linearTexture", false));
+    STATE(parser, atlas, mipmaps, unity_switch(reader, mipmaps, "enableMipMap", false));
+    STATE(parser, atlas, color_space, srgb ? COLOR_SRGB : COLOR_LINEAR);
+    read_sampling(parser, unity_find(reader, importer, "textureSettings"), "aniso");
+
+    AlphaSource old_alpha =
+        unity_switch(reader, importer, "grayScaleToAlpha", false) ? ALPHA_FROM_GREY : ALPHA_FROM_FILE;
+    STATE(parser, image, alpha_source, unity_whole(reader, importer, "alphaUsage", old_alpha, 0, ALPHA_FROM_GREY));
+    parser->file->values.bleeds = unity_switch(reader, importer, "alphaIsTransparency", true);
+
+    bool overridden;
+    const YamlNode *entry = choose_platform(parser, importer, &overridden);
+    bool alpha_split = overridden && unity_switch(reader, entry, "allowsAlphaSplitting", false);
+    STATE(parser, image, max_texture_size, read_platform(parser, entry ? entry : importer, alpha_split));
+    STATE(parser, image, resize_filter, unity_whole(reader, entry, "resizeAlgorithm", 0, 0, RESIZE_BILINEAR));
+    if (!entry && unity_find(reader, importer, "platformSettings"))
+        parser->file->values.format.number = AUTOMATIC; // in this layout the top-level format is a leftover
+}
+
+// The stored pivot is often stale: it counts only under the custom alignment.
+static void read_pivot(UnityReader *reader, const YamlNode *map, const char *key, float pivot[2]) {
+    static const Point PRESETS[] = {{0.5F, 0.5F}, {0, 1}, {0.5F, 1}, {1, 1}, {0, 0.5F},
+                                    {1, 0.5F},    {0, 0}, {0.5F, 0}, {1, 0}};
+    int32_t alignment = unity_whole(reader, map, "alignment", 0, 0, ALIGNMENT_CUSTOM);
+    Point point = alignment == ALIGNMENT_CUSTOM
+                      ? unity_point(reader, unity_find(reader, map, key), PRESETS[0], FARTHEST_PIVOT)
+                      : PRESETS[alignment];
+    pivot[0] = point.x;
+    pivot[1] = 1 - point.y;
+}
+
+static void read_border(UnityReader *reader, const YamlNode *map, int32_t border[4]) {
+    static const char *const LEFT_TOP_RIGHT_BOTTOM[] = {"x", "w", "z", "y"};
+    unity_point(reader, map, (Point){0}, IMAGE_MAX_SIDE); // for its checks of the spelling
+    for (int i = 0; i < 4; i++) {
+        int32_t width = unity_whole(reader, map, LEFT_TOP_RIGHT_BOTTOM[i], 0, -IMAGE_MAX_SIDE, IMAGE_MAX_SIDE);
+        border[i] = MAX(width, 0);
+    }
+}
+
+static Paths read_outline(const Parser *parser, const YamlNode *owner) {
+    const YamlNode *list = unity_find(parser->reader, owner, "outline");
+    if (parser->file->values.settings.image.mesh_type != MESH_TIGHT)
+        return (Paths){0};
+    Paths paths = {ARENA_NEW(parser->arena, Path, yaml_count(list)), 0};
+    YAML_EACH (points, list) {
+        Path path = {ARENA_NEW(parser->arena, Point, yaml_count(points)), 0};
+        YAML_EACH (node, points) {
+            Point point = unity_point(parser->reader, node, (Point){0}, IMAGE_MAX_SIDE);
+            path.points[path.count++] = (Point){point.x, 0 - point.y};
+        }
+        if (path.count >= 3)
+            paths.items[paths.count++] = path;
+    }
+    return paths;
+}
+
+static Rect read_rect(UnityReader *reader, const YamlNode *map) {
+    Point corner = unity_point(reader, map, (Point){0}, IMAGE_MAX_SIDE);
+    float width = unity_number(reader, map, "width", 0, 0, IMAGE_MAX_SIDE);
+    float height = unity_number(reader, map, "height", 0, 0, IMAGE_MAX_SIDE);
+    int32_t x = (int32_t)lroundf(corner.x), y = (int32_t)lroundf(corner.y);
+    return (Rect){x, y, (int32_t)lroundf(corner.x + width) - x, (int32_t)lroundf(corner.y + height) - y};
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const ImportedSprite *)a)->name, ((const ImportedSprite *)b)->name);
+}
+
+static void read_sheet(const Parser *parser, const YamlNode *list) {
+    UnityReader *reader = parser->reader;
+    UnityFile *file = parser->file;
+    file->sprites = ARENA_NEW(parser->arena, ImportedSprite, yaml_count(list));
+    YAML_EACH (entry, list) {
+        ImportedSprite *sprite = &file->sprites[file->sprite_count++];
+        sprite->name = unity_text(reader, entry, "name");
+        sprite->rect = read_rect(reader, unity_find(reader, entry, "rect"));
+        read_pivot(reader, entry, "pivot", sprite->pivot);
+        read_border(reader, unity_find(reader, entry, "border"), sprite->border);
+        sprite->outline = read_outline(parser, entry);
+        if (!sprite->name[0] || rect_is_empty(sprite->rect))
+            UNITY_REFUSE(reader, entry, "this sprite has %s; mend or delete it in Unity's Sprite Editor",
+                         sprite->name[0] ? "an empty rect" : "no name");
+    }
+    sort_items(file->sprites, file->sprite_count, sizeof(ImportedSprite), compare_names); // namesakes are refused later
+}
+
+static void read_single(const Parser *parser, const YamlNode *importer, const YamlNode *sheet) {
+    UnityFile *file = parser->file;
+    Settings *settings = &file->values.settings;
+    read_pivot(parser->reader, importer, "spritePivot", settings->image.pivot);
+    read_border(parser->reader, unity_find(parser->reader, importer, "spriteBorder"), settings->image.border);
+    settings->stated |= settings_bit("pivot") | settings_bit("border");
+    ImportedSprite sprite = {.name = "", .outline = read_outline(parser, sheet)};
+    file->sprites = arena_copy(parser->arena, &sprite, 1, sizeof sprite);
+    file->sprite_count = sprite.outline.count > 0;
+}
+
+static void read_secondaries(const Parser *parser, const YamlNode *list) {
+    UnityReader *reader = parser->reader;
+    UnityFile *file = parser->file;
+    file->secondaries = ARENA_NEW(parser->arena, UnitySecondary, yaml_count(list));
+    YAML_EACH (entry, list) {
+        UnitySecondary secondary = {unity_text(reader, entry, "name"),
+                                    unity_text(reader, unity_find(reader, entry, "texture"), "guid")};
+        if (secondary.name[0] && secondary.guid[0])
+            file->secondaries[file->secondary_count++] = secondary;
+    }
+}
+
+static void read_texture(const Parser *parser, const YamlNode *importer) {
+    UnityReader *reader = parser->reader;
+    UnityValues *values = &parser->file->values;
+    int32_t mode = unity_whole(reader, importer, "spriteMode", SPRITE_NONE, SPRITE_NONE, SPRITE_POLYGON);
+    int32_t type = unity_whole(reader, importer, "textureType", TYPE_SPRITE, UNSET, MOST_ENUMERATED);
+    bool is_old = !unity_find(reader, importer, "platformSettings");
+    values->kind = UNITY_TEXTURE;
+    values->is_sprite = mode != SPRITE_NONE && (type == TYPE_SPRITE || (type == TYPE_ADVANCED && is_old));
+    if (!values->is_sprite)
+        return;
+    parser->file->tag = unity_text(reader, importer, "spritePackingTag");
+    read_texture_settings(parser, importer);
+    bool is_tight = unity_switch(reader, importer, "spriteMeshType", true) || mode == SPRITE_POLYGON;
+    STATE(parser, image, mesh_type, is_tight ? MESH_TIGHT : MESH_FULL_RECT);
+    STATE(parser, image, mesh_extrude, unity_whole(reader, importer, "spriteExtrude", 1, 0, 32));
+    STATE(parser, image, pixels_per_unit, unity_number(reader, importer, "spritePixelsToUnits", 100, 0.001F, 1e6F));
+
+    const YamlNode *sheet = unity_find(reader, importer, "spriteSheet");
+    values->is_sheet = mode == SPRITE_MULTIPLE;
+    if (values->is_sheet)
+        read_sheet(parser, unity_find(reader, sheet, "sprites"));
+    else
+        read_single(parser, importer, sheet);
+    read_secondaries(parser, unity_find(reader, sheet, "secondaryTextures"));
+}
+
+static void read_atlas_settings(const Parser *parser, const YamlNode *owner) {
+    UnityReader *reader = parser->reader;
+    const YamlNode *texture = unity_find(reader, owner, "textureSettings");
+    const YamlNode *packing = unity_find(reader, owner, "packingSettings");
+    packing = packing ? packing : unity_find(reader, owner, "packingParameters");
+    parser->file->values.kind = UNITY_ATLAS;
+    parser->file->values.has_settings = texture || packing;
+    read_sampling(parser, texture, "anisoLevel");
+    STATE(parser, atlas, mipmaps, unity_switch(reader, texture, "generateMipMaps", false));
+    STATE(parser, atlas, color_space, unity_switch(reader, texture, "sRGB", true) ? COLOR_SRGB : COLOR_LINEAR);
+    STATE(parser, atlas, padding, unity_whole(reader, packing, "padding", 4, 0, 256));
+    STATE(parser, atlas, rotation, unity_switch(reader, packing, "enableRotation", false));
+    STATE(parser, image, mode, unity_switch(reader, packing, "enableTightPacking", false) ? MODE_TIGHT : MODE_RECT);
+
+    bool overridden;
+    const YamlNode *entry = choose_platform(parser, owner, &overridden);
+    bool alpha_split = unity_switch(reader, packing, "allowAlphaSplitting", false) ||
+                       (overridden && unity_switch(reader, entry, "allowsAlphaSplitting", false));
+    int32_t side = read_platform(parser, entry ? entry : texture, alpha_split);
+    STATE(parser, atlas, max_width, MIN(side, LAYOUT_MAX_SIDE));
+    STATE(parser, atlas, max_height, MIN(side, LAYOUT_MAX_SIDE));
+}
+
+static void read_atlas(const Parser *parser, const YamlNode *atlas, const char *data_key) {
+    UnityReader *reader = parser->reader;
+    UnityFile *file = parser->file;
+    const YamlNode *data = unity_find(reader, atlas, data_key), *packables = unity_find(reader, data, "packables");
+    read_atlas_settings(parser, data);
+    file->values.is_variant = unity_switch(reader, atlas, "isVariant", false);
+    file->packables = ARENA_NEW(parser->arena, const char *, yaml_count(packables));
+    YAML_EACH (packable, packables) {
+        const char *guid = unity_text(reader, packable, "guid");
+        if (guid[0])
+            file->packables[file->packable_count++] = guid;
+    }
+}
+
+static void read_editor_settings(const Parser *parser, const YamlNode *settings) {
+    static const PackingMode MODES[] = {PACKING_DISABLED, PACKING_FOR_BUILDS, PACKING_ALWAYS,    PACKING_FOR_BUILDS,
+                                        PACKING_ALWAYS,   PACKING_ALWAYS,     PACKING_FOR_BUILDS};
+    UnityValues *values = &parser->file->values;
+    int32_t mode = unity_whole(parser->reader, settings, "spritePackerMode", UNSET, 0, MOST_ENUMERATED);
+    values->kind = UNITY_EDITOR_SETTINGS;
+    values->packing = (size_t)mode < COUNT_OF(MODES) ? MODES[mode] : PACKING_UNSET;
+    values->padding = 1 << unity_whole(parser->reader, settings, "spritePackerPaddingPower", 1, 0, 8);
+}
+
+static void read_player_settings(const Parser *parser, const YamlNode *settings) {
+    UnityReader *reader = parser->reader;
+    const YamlNode *families = unity_find(reader, settings, "buildTargetDefaultTextureCompressionFormat");
+    const YamlNode *entry = find_platform(reader, families, parser->target);
+    // Newer editors keep a list, as little-endian words in hexadecimal. The first is the default.
+    const char *words = unity_text(reader, entry, "formats");
+    int32_t family =
+        words[0] == '0' && words[1] ? words[1] - '0' : unity_whole(reader, entry, "format", 0, 0, MOST_ENUMERATED);
+    parser->file->values.kind = UNITY_PLAYER_SETTINGS;
+    parser->file->values.family = family >= 0 && family <= FAMILY_BPTC ? family : FAMILY_UNSET;
+    parser->file->policy = unity_text(reader, settings, "spritePackerPolicy");
+}
+
+static void read_meta(const Parser *parser, const YamlNode *root) {
+    UnityReader *reader = parser->reader;
+    const YamlNode *texture = unity_find(reader, root, "TextureImporter");
+    const YamlNode *atlas = unity_find(reader, root, "SpriteAtlasImporter");
+    parser->file->guid = unity_text(reader, root, "guid");
+    if (texture)
+        read_texture(parser, texture);
+    else if (atlas)
+        read_atlas_settings(parser, atlas);
+    else if (parser->file->guid[0])
+        parser->file->values.kind = UNITY_OTHER;
+    else if (unity_find(reader, root, "fileFormatVersion"))
+        UNITY_REFUSE(reader, root, "the file is cut short: it has no guid; restore it from version control");
+}
+
+static void read_asset(const Parser *parser, const YamlNode *root) {
+    const YamlNode *object = root->first;
+    if (object && text_equal(object->key, "SpriteAtlas"))
+        read_atlas(parser, object, "editorData");
+    else if (object && text_equal(object->key, "SpriteAtlasAsset"))
+        read_atlas(parser, object, "importerData");
+    else if (object && text_equal(object->key, "EditorSettings"))
+        read_editor_settings(parser, object);
+    else if (object && text_equal(object->key, "PlayerSettings"))
+        read_player_settings(parser, object);
+    else
+        UNITY_REFUSE(parser->reader, root, "this is not the asset that its name says; restore it from version control");
+}
+
+bool unity_file_parse(const char *path, Bytes contents, const char *target, Arena *arena, UnityFile *file,
+                      Error *error) {
+    *file = (UnityFile){.guid = "", .tag = "", .policy = ""};
+    bool is_meta = text_ends_with(path, ".meta");
+    if (!is_meta && contents.size && contents.data[0] == 0) {
+        file->values.kind = UNITY_BINARY;
+        return true;
+    }
+    const YamlNode *root = unity_yaml_parse(contents, arena, error);
+    if (!root)
+        return false;
+    if (root->kind != YAML_MAP)
+        return FAIL_AT(error, ERROR_BAD_METADATA, NULL, root->line,
+                       "the file is %s; restore it from version control, or fetch it if it is kept in Git LFS",
+                       root->kind == YAML_NOTHING ? "empty" : "not Unity's YAML");
+    UnityReader reader = {.error = error};
+    Parser parser = {&reader, target, arena, file};
+    if (is_meta)
+        read_meta(&parser, root);
+    else
+        read_asset(&parser, root);
+    return !reader.failed;
+}

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "project/unity.h"
 
-enum { BUILT_IN_VERSION = 1, MIPMAP_PADDING = 8 };
+enum { BUILT_IN_VERSION = 1 };
 
 typedef struct {
     const char *name, *class_name;
@@ -197,7 +197,7 @@ void built_in_group(const Policy *policy, const Project *project, Arena *arena, 
     sort_importers(&sorter, &rules, project, false, pile_of);
     sort_importers(&sorter, &rules, project, true, pile_of);
 
-    *grouping = (Grouping){ARENA_NEW(arena, Group, sorter.piles.count), sorter.piles.count};
+    *grouping = (Grouping){.groups = ARENA_NEW(arena, Group, sorter.piles.count), .count = sorter.piles.count};
     for (size_t i = 0; i < sorter.piles.count; i++) {
         const Pile *pile = &sorter.piles.items[i];
         grouping->groups[i] = (Group){.name = final_name(&sorter, pile),

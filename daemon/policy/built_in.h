@@ -3,6 +3,8 @@
 
 #include "policy/policy.h"
 
+enum { MIPMAP_PADDING = 8 }; // Unity's padding power 3
+
 void built_in_group(const Policy *policy, const Project *project, Arena *arena, Grouping *grouping);
 
 // The mode of an importer's sprites under a built-in policy.

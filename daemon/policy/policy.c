@@ -1,13 +1,19 @@
 #include "policy/built_in.h"
+#include "policy/script.h"
 
 bool policy_from_script(const char *name, Bytes script, const Workers *workers, Policy *policy, Error *error) {
-    (void)script, (void)workers, (void)policy;
-    return FAIL(error, ERROR_UNSUPPORTED, name, "this build cannot run policy scripts yet");
+    if (script.size > POLICY_MAX_SCRIPT_BYTES)
+        return FAIL(error, ERROR_LIMIT, name, "the script is over the limit of %d bytes", POLICY_MAX_SCRIPT_BYTES);
+    if (!script.size)
+        return FAIL(error, ERROR_BAD_POLICY, name, "the script is empty; it must return a version and group_atlases");
+    *policy = (Policy){.name = name, .script = script};
+    return script_read_version(policy, SCRIPT_LIMITS, workers, &policy->version, error);
 }
 
 bool policy_group(const Policy *policy, const char *target, const Project *project, const Workers *workers,
                   Arena *arena, Grouping *grouping, Error *error) {
-    (void)target;
+    if (policy->script.size)
+        return script_group(policy, SCRIPT_LIMITS, target, project, workers, arena, grouping, error);
     built_in_group(policy, project, arena, grouping);
-    return workers_may_continue(workers, error);
+    return true;
 }

@@ -29,6 +29,7 @@ typedef struct {
 typedef struct {
     Group *groups; // with distinct names
     size_t count;
+    const char *remark; // to warn of when the script has just run, such as what it printed; or NULL
 } Grouping;
 
 // By our name or Unity's class name. False for any other.

@@ -38,3 +38,8 @@ static inline void little_endian_add(Buffer *buffer, uint64_t value, int size) {
     little_endian_put(buffer_reserve(buffer, size), value, size);
     buffer->size += size;
 }
+
+static inline void zeros_add(Buffer *buffer, size_t size) {
+    memset(buffer_reserve(buffer, size), 0, size);
+    buffer->size += size;
+}

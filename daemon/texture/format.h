@@ -32,7 +32,7 @@ const char *format_name(TextureFormat format);
 // Ignores case, and also takes Unity's names, such as "DXT5". 0 for an unknown name.
 TextureFormat format_from_name(const char *name);
 bool format_is_compressed(TextureFormat format);
-int format_block_side(TextureFormat format); // in texels; 1 where it is not compressed
+int format_block_side(TextureFormat format);                       // in texels; 1 where it is not compressed
 int64_t format_bytes(TextureFormat format, int width, int height); // of one level, on the GPU
 
 // What `container` is written in when `format` is asked for: itself, or the nearest that can be.

@@ -1,0 +1,42 @@
+#include "texture/astc.h"
+
+#include <cstdlib>
+
+#define ASTCENC_DYNAMIC_LIBRARY
+#include <astcenc.h>
+
+// The usual quality, 50, is astcenc's "fast", and 100 its "thorough".
+static float effort_for(int quality) {
+    float share = static_cast<float>(quality) / 50;
+    return share <= 1 ? share * ASTCENC_PRE_FAST
+                      : ASTCENC_PRE_FAST + (share - 1) * (ASTCENC_PRE_THOROUGH - ASTCENC_PRE_FAST);
+}
+
+AstcEncoder *astc_create(int block_side, int quality, bool srgb, int threads) {
+    astcenc_config config;
+    astcenc_context *context = nullptr;
+    // Colour is not weighted by alpha: that would let the colour bled around a sprite go astray.
+    bool created =
+        astcenc_config_init(srgb ? ASTCENC_PRF_LDR_SRGB : ASTCENC_PRF_LDR, block_side, block_side, 1,
+                            effort_for(quality), ASTCENC_FLG_SELF_DECOMPRESS_ONLY, &config) == ASTCENC_SUCCESS &&
+        astcenc_context_alloc(&config, threads, &context) == ASTCENC_SUCCESS;
+    return created ? context : nullptr;
+}
+
+void astc_free(AstcEncoder *encoder) {
+    astcenc_context_free(encoder);
+}
+
+void astc_encode(AstcEncoder *encoder, int block_side, const void *texels, size_t count, uint8_t *out, int thread) {
+    const astcenc_swizzle swizzle = {ASTCENC_SWZ_R, ASTCENC_SWZ_G, ASTCENC_SWZ_B, ASTCENC_SWZ_A};
+    const size_t block_bytes = 16;
+    void *slice = const_cast<void *>(texels);
+    astcenc_image column = {static_cast<unsigned>(block_side), static_cast<unsigned>(block_side * count), 1,
+                            ASTCENC_TYPE_U8, &slice};
+    if (astcenc_compress_image(encoder, &column, &swizzle, out, count * block_bytes, thread) != ASTCENC_SUCCESS)
+        std::abort(); // it refuses only wrong arguments
+}
+
+void astc_finish(AstcEncoder *encoder) {
+    astcenc_compress_reset(encoder);
+}

@@ -86,6 +86,13 @@ void cache_destroy(Cache *cache) {
     free(cache);
 }
 
+void cache_rest(Cache *cache) {
+    pthread_mutex_lock(&cache->lock);
+    if (cache->database)
+        sqlite3_db_release_memory(cache->database);
+    pthread_mutex_unlock(&cache->lock);
+}
+
 void cache_set_limit(Cache *cache, int64_t bytes) {
     pthread_mutex_lock(&cache->lock);
     cache->limit = bytes;
@@ -208,6 +215,15 @@ bool cache_get(Cache *cache, const char *kind, const char *name, Buffer *value) 
         ARRAY_PUSH(cache->uses, id);
     pthread_mutex_unlock(&cache->lock);
     return id != 0;
+}
+
+Bytes cache_get_in(Cache *cache, const char *kind, const char *name, Arena *arena) {
+    Buffer value = {0};
+    Bytes kept = {0};
+    if (cache_get(cache, kind, name, &value))
+        kept = (Bytes){arena_copy(arena, value.data, value.size, 1), value.size};
+    buffer_free(&value);
+    return kept;
 }
 
 static void add_change(Cache *cache, const char *kind, const char *name, const Bytes *value) {

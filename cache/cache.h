@@ -11,10 +11,14 @@ enum { CACHE_SCHEMA_VERSION = 1, CACHE_DEFAULT_MEGABYTES = 512 };
 
 Cache *cache_create(const char *folder); // touches no file
 void cache_destroy(Cache *cache);
+void cache_rest(Cache *cache); // lets go of the pages that SQLite holds in memory
 void cache_set_limit(Cache *cache, int64_t bytes);
 
 // Replaces `value`. False on a miss.
 bool cache_get(Cache *cache, const char *kind, const char *name, Buffer *value);
+
+// The same, for a value that others will point into. Its data is NULL on a miss.
+Bytes cache_get_in(Cache *cache, const char *kind, const char *name, Arena *arena);
 
 // Both take effect at the next commit.
 void cache_put(Cache *cache, const char *kind, const char *name, Bytes value);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -12,7 +13,7 @@ static int64_t nanoseconds(struct timespec time) {
     return (int64_t)((uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec);
 }
 
-static FileStamp stamp_of(const struct stat *status) {
+FileStamp file_stamp_of(const struct stat *status) {
     return (FileStamp){status->st_size, (int64_t)status->st_ino, nanoseconds(status->st_mtim),
                        nanoseconds(status->st_ctim)};
 }
@@ -21,7 +22,7 @@ bool file_stamp(const char *path, FileStamp *stamp) {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    *stamp = stamp_of(&status);
+    *stamp = file_stamp_of(&status);
     return true;
 }
 
@@ -83,15 +84,56 @@ static bool write_new_file(const char *path, Bytes contents) {
     return close(file) == 0 && done == contents.size;
 }
 
+bool file_write(const char *path, Bytes contents, Error *error) {
+    if (write_new_file(path, contents))
+        return true;
+    fail_to_write(path, error);
+    unlink(path);
+    return false;
+}
+
+bool file_rename(const char *from, const char *to, Error *error) {
+    return rename(from, to) == 0 || fail_to_write(to, error);
+}
+
+bool file_remove(const char *path) {
+    return remove(path) == 0;
+}
+
 bool file_replace(const char *path, Bytes contents, Error *error) {
     Buffer name = {0};
-    buffer_format(&name, "%.*s.atlasd-%d.tmp", (int)(text_file_name(path) - path), path, gettid());
+    buffer_format(&name, "%.*s.atlasd-%d.part", (int)(text_file_name(path) - path), path, gettid());
     const char *temporary = buffer_text(&name);
-    bool ok = (write_new_file(temporary, contents) && rename(temporary, path) == 0) || fail_to_write(path, error);
-    if (!ok)
+    bool ok = file_write(temporary, contents, error) && file_rename(temporary, path, error);
+    if (!ok) {
+        error_set_path(error, path);
         unlink(temporary);
+    }
     buffer_free(&name);
     return ok;
+}
+
+const char *path_resolve(const char *base, const char *path, Arena *arena) {
+    char *rest = *path == '/' ? arena_text(arena, path) : arena_format(arena, "%s/%s", base, path);
+    char real[PATH_MAX];
+    const char *resolved = realpath(rest, real);
+    if (resolved)
+        return arena_text(arena, resolved);
+    resolved = "";
+    for (const char *part; (part = strtok_r(rest, "/", &rest));) {
+        if (text_equal(part, ".."))
+            resolved = arena_format(arena, "%.*s", (int)MAX(text_file_name(resolved) - resolved - 1, 0), resolved);
+        else if (!text_equal(part, "."))
+            resolved = arena_format(arena, "%s/%s", resolved, part);
+        if (realpath(resolved, real))
+            resolved = arena_text(arena, text_equal(real, "/") ? "" : real);
+    }
+    return *resolved ? resolved : "/";
+}
+
+const char *path_within(const char *folder, const char *path) {
+    size_t length = strlen(folder);
+    return text_starts_with(path, folder) && path[length] == '/' ? path + length + 1 : NULL;
 }
 
 bool folder_make(const char *path, Error *error) {

@@ -1,5 +1,5 @@
 #pragma once
-// The daemon's file system calls, in one place for porting.
+// The daemon's calls on files, in one place for porting. Those on folders are in folders.h.
 
 #include "base/buffer.h"
 #include "base/error.h"
@@ -9,6 +9,8 @@ typedef struct {
     int64_t size, inode, modified_ns, changed_ns;
 } FileStamp;
 
+struct stat;
+FileStamp file_stamp_of(const struct stat *status);
 // False where `path` is not a regular file. Links are followed.
 bool file_stamp(const char *path, FileStamp *stamp);
 bool file_stamps_equal(FileStamp a, FileStamp b);
@@ -19,5 +21,15 @@ bool file_read(const char *path, size_t limit, Buffer *contents, Error *error);
 
 // Writes a hidden temporary file beside `path` and renames it, so that no reader sees a part.
 bool file_replace(const char *path, Bytes contents, Error *error);
+
+// The two halves of file_replace, for putting several files in place only once all are written.
+bool file_write(const char *path, Bytes contents, Error *error);
+bool file_rename(const char *from, const char *to, Error *error);
+bool file_remove(const char *path); // a file, or a folder that is empty
+
+// `path` from `base` unless it is absolute, with links, "." and ".." resolved. Its end need not exist.
+const char *path_resolve(const char *base, const char *path, Arena *arena);
+// What follows `folder` and a slash in `path`, or NULL where it does not lie inside.
+const char *path_within(const char *folder, const char *path);
 
 bool folder_make(const char *path, Error *error); // with its parents; it may exist

@@ -5,10 +5,11 @@
 
 typedef struct {
     struct HashIndexEntry *entries;
-    size_t mask;
+    size_t mask, count;
+    Arena *arena;
 } HashIndex;
 
-// For up to `capacity` distinct keys.
+// It grows where it gets more than `capacity` keys.
 HashIndex hash_index_create(size_t capacity, Arena *arena);
 int32_t hash_index_get(const HashIndex *index, Hash key); // -1 for none
 // Stores a value of 0 or more, and gives the one that it replaces, or -1.

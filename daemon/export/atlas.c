@@ -22,13 +22,15 @@ Turn sprite_turn(const Sprite *sprite) {
     return find_move(sprite->mesh.vertices, sprite->uvs, sprite->mesh.vertex_count).turn;
 }
 
-SpritePart sprite_part(const Sprite *sprite, uint32_t index, int extrude) {
-    if (sprite->cell_count)
-        return (SpritePart){find_move(sprite->mesh.vertices + 4 * index, sprite->uvs + 4 * index, 4),
-                            sprite->cells[index]};
+Rect sprite_cell(const Sprite *sprite, uint32_t index, int extrude) {
     Mesh placed = sprite_page_mesh(sprite);
-    return (SpritePart){find_move(sprite->mesh.vertices, sprite->uvs, placed.vertex_count),
-                        rect_grown(mesh_bounds(&placed), extrude)};
+    return sprite->cell_count ? sprite->cells[index] : rect_grown(mesh_bounds(&placed), extrude);
+}
+
+SpritePart sprite_part(const Sprite *sprite, uint32_t index, int extrude) {
+    uint32_t count = sprite->mesh.vertex_count / sprite_part_count(sprite);
+    return (SpritePart){find_move(sprite->mesh.vertices + count * index, sprite->uvs + count * index, count),
+                        sprite_cell(sprite, index, extrude)};
 }
 
 Hash sprite_place(const Sprite *sprite) {

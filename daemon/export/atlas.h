@@ -83,6 +83,7 @@ static inline uint32_t sprite_part_count(const Sprite *sprite) {
     return MAX(sprite->cell_count, 1);
 }
 
+Rect sprite_cell(const Sprite *sprite, uint32_t index, int extrude);
 SpritePart sprite_part(const Sprite *sprite, uint32_t index, int extrude);
 // Equal for the sprites of an atlas that share their texels.
 Hash sprite_place(const Sprite *sprite);

@@ -44,3 +44,5 @@ void export_add_json_string(Buffer *json, const char *text);
 
 // `text` as one file name that is safe on every system: itself where it is, else with a part of its hash added.
 const char *export_safe_name(const char *text, Arena *arena);
+// Equal for file names that a case-blind file system takes for one.
+Hash export_folded_hash(const char *name);

@@ -18,3 +18,4 @@ bool manifest_read(Bytes text, Arena *arena, Atlas *atlas, bool *layout_intact, 
 Hash manifest_checksum(const Atlas *atlas);
 
 const char *manifest_mode_name(PackMode mode);
+void manifest_add_settings(const AtlasSettings *atlas, Buffer *text); // as one JSON object

@@ -135,6 +135,16 @@ static void add_page(Buffer *text, const Atlas *atlas, const Page *page) {
     buffer_add_text(text, atlas->secondary_count ? "}}" : "}");
 }
 
+void manifest_add_settings(const AtlasSettings *atlas, Buffer *text) {
+    Settings settings = {.atlas = *atlas};
+    const char *key;
+    for (size_t i = 0; (key = settings_atlas_key(i)); i++) {
+        buffer_format(text, "%s\"%s\": ", i ? ", " : "{", key);
+        settings_add_json(&settings, key, text);
+    }
+    buffer_add_text(text, "}");
+}
+
 static void add_head(Buffer *text, const Atlas *atlas) {
     add_number(text, "{\"version\": ", MANIFEST_VERSION);
     add_string(text, ", \"name\": ", atlas->name);
@@ -142,13 +152,9 @@ static void add_head(Buffer *text, const Atlas *atlas) {
         add_string(text, ", \"variant\": ", atlas->variant);
         add_number(text, ", \"resolution\": ", atlas->resolution);
     }
-    Settings settings = {.atlas = atlas->settings};
-    const char *key;
-    for (size_t i = 0; (key = settings_atlas_key(i)); i++) {
-        buffer_format(text, "%s\"%s\": ", i ? ", " : ",\n \"settings\": {", key);
-        settings_add_json(&settings, key, text);
-    }
-    buffer_format(text, "},\n \"layout\": {\"turns\": %u, \"whole_animations\": %s", atlas->turns,
+    buffer_add_text(text, ",\n \"settings\": ");
+    manifest_add_settings(&atlas->settings, text);
+    buffer_format(text, ",\n \"layout\": {\"turns\": %u, \"whole_animations\": %s", atlas->turns,
                   atlas->whole_animations ? "true" : "false");
     add_number(text, ", \"fresh_fill\": ", atlas->fresh_fill);
     add_hash(text, ", \"checksum\": ", manifest_checksum(atlas));

@@ -167,3 +167,17 @@ bool names_check_distinct_paths(Rewritten *paths, size_t count, const char *form
     arena_free(&arena);
     return ok;
 }
+
+Hash export_folded_hash(const char *name) {
+    Buffer key = {0};
+    add_path_key(&key, name, (locale_t)0);
+    locale_t unicode = memchr(key.data, '<', key.size) ? newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0) : (locale_t)0;
+    if (unicode) { // loading it is slow, and only needed beyond ASCII
+        key.size = 0;
+        add_path_key(&key, name, unicode);
+        freelocale(unicode);
+    }
+    Hash hash = hash_bytes(key.data, key.size);
+    buffer_free(&key);
+    return hash;
+}

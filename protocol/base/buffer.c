@@ -29,9 +29,13 @@ void buffer_add_string(Buffer *buffer, const char *text) {
     buffer_add(buffer, text, strlen(text) + 1);
 }
 
+void buffer_add_count(Buffer *buffer, size_t count) {
+    uint64_t wide = count;
+    BUFFER_ADD_VALUE(buffer, wide);
+}
+
 void buffer_add_sized(Buffer *buffer, Bytes bytes) {
-    uint64_t size = bytes.size;
-    BUFFER_ADD_VALUE(buffer, size);
+    buffer_add_count(buffer, bytes.size);
     buffer_add(buffer, bytes.data, bytes.size);
 }
 
@@ -101,8 +105,15 @@ const char *reader_string(Reader *reader) {
     return taken.data ? (const char *)taken.data : "";
 }
 
+size_t reader_count(Reader *reader) {
+    uint64_t count;
+    READER_TAKE_VALUE(reader, count);
+    if (count <= reader->rest.size)
+        return count;
+    *reader = (Reader){.failed = true};
+    return 0;
+}
+
 Bytes reader_sized(Reader *reader) {
-    uint64_t size;
-    READER_TAKE_VALUE(reader, size);
-    return reader_advance(reader, size);
+    return reader_advance(reader, reader_count(reader));
 }

@@ -20,6 +20,7 @@ void buffer_add(Buffer *buffer, const void *data, size_t size);
 void buffer_add_text(Buffer *buffer, const char *text);   // without its NUL
 void buffer_add_string(Buffer *buffer, const char *text); // with its NUL, for reader_string
 void buffer_add_sized(Buffer *buffer, Bytes bytes);       // after its size, for reader_sized
+void buffer_add_count(Buffer *buffer, size_t count);      // of the items that follow, for reader_count
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 void buffer_add_number(Buffer *buffer, float number); // the shortest decimal that reads back the same
 NEVER_NULL char *buffer_text(Buffer *buffer);         // the contents with a NUL after them; still the buffer's
@@ -39,4 +40,5 @@ typedef struct {
 void reader_take(Reader *reader, void *value, size_t size);
 NEVER_NULL const char *reader_string(Reader *reader); // points into the bytes
 Bytes reader_sized(Reader *reader);                   // points into the bytes
+size_t reader_count(Reader *reader);                  // never more than the bytes that remain
 #define READER_TAKE_VALUE(reader, value) reader_take(reader, &(value), sizeof(value))

@@ -84,6 +84,12 @@ char *arena_format(Arena *arena, const char *format, ...) {
     return text;
 }
 
+char *arena_path(Arena *arena, const char *folder, const char *name) {
+    char *path = arena_new(arena, strlen(folder) + strlen(name) + 2, 1);
+    stpcpy(stpcpy(stpcpy(path, folder), *folder ? "/" : ""), name);
+    return path;
+}
+
 void arena_adopt(Arena *arena, Arena *other) {
     ArenaBlock **end = &other->blocks;
     while (*end)

@@ -49,6 +49,7 @@ NEVER_NULL void *arena_new(Arena *arena, size_t count, size_t size); // zeroed
 NEVER_NULL void *arena_copy(Arena *arena, const void *block, size_t count, size_t size);
 NEVER_NULL char *arena_text(Arena *arena, const char *text);
 NEVER_NULL char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
-void arena_adopt(Arena *arena, Arena *other); // takes over all that `other` owns
+NEVER_NULL char *arena_path(Arena *arena, const char *folder, const char *name); // `name` alone where folder is ""
+void arena_adopt(Arena *arena, Arena *other);                                    // takes over all that `other` owns
 void arena_free(Arena *arena);
 #define ARENA_NEW(arena, type, count) ((type *)arena_new(arena, count, sizeof(type)))

@@ -1,0 +1,46 @@
+#include "build/builder.h"
+
+#include "build/cache_methods.h"
+#include "build/pack.h"
+#include "build/queries.h"
+
+static const Method METHODS[] = {
+    {"pack", METHOD_JOB, pack_method},
+    {"repack", METHOD_JOB, repack_method},
+    {"atlases", METHOD_QUERY, query_atlases},
+    {"sprites", METHOD_QUERY, query_sprites},
+    {"outline", METHOD_QUERY, query_outline},
+    {"sprite_at", METHOD_QUERY, query_sprite_at},
+    {"policies", METHOD_QUERY, query_policies},
+    {"cache.ls", METHOD_QUERY, cache_method_ls},
+    {"cache.show", METHOD_QUERY, cache_method_show},
+    {"cache.stats", METHOD_QUERY, cache_method_stats},
+    {"cache.verify", METHOD_JOB, cache_method_verify},
+    {"cache.gc", METHOD_JOB, cache_method_gc},
+    {"cache.clear", METHOD_JOB, cache_method_clear},
+    {0},
+};
+
+const Method *builder_methods(void) {
+    return METHODS;
+}
+
+Builder *builder_create(const char *project, const char *cache_folder) {
+    Builder *builder = NEW(Builder, 1);
+    builder->project = path_resolve("", project, &builder->arena);
+    builder->cache_folder = path_resolve("", cache_folder, &builder->arena);
+    builder->cache = cache_create(builder->cache_folder);
+    builder->shelf = shelf_create();
+    return builder;
+}
+
+void builder_destroy(Builder *builder) {
+    shelf_destroy(builder->shelf);
+    cache_destroy(builder->cache);
+    arena_free(&builder->arena);
+    free(builder);
+}
+
+void builder_rest(Builder *builder) {
+    cache_rest(builder->cache);
+}

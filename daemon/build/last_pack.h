@@ -1,0 +1,13 @@
+#pragma once
+// Where the last pack went and which atlases it had. Queries start from it, also after a restart.
+
+#include "build/pack.h"
+
+// `atlases` is the list in the report.
+void last_pack_store(Builder *builder, const char *output, const char *policy, Names scripts, const json_t *atlases);
+
+// A map of `output`, `policy`, `scripts`, and `atlases`: each with `name`, `manifest`, `state` and `reason`.
+// It is empty before the first pack. The caller owns it.
+json_t *last_pack_load(Builder *builder);
+
+json_t *last_pack_failed_entry(const char *name, const char *manifest_name, const Error *fault);

@@ -1,6 +1,7 @@
 #pragma once
 // The state that the steps of one pack share.
 
+#include "base/text.h"
 #include "build/builder.h"
 #include "build/request.h"
 #include "build/shelf.h"

@@ -1,8 +1,15 @@
 #include "layout/free_space.h"
 
+enum { TAKEN_PER_SWEEP = 32 };
+
+int box_compare(const void *left, const void *right) {
+    const Box *a = left, *b = right;
+    int order = a->top != b->top ? COMPARE(a->top, b->top) : COMPARE(a->left, b->left);
+    return order ? order : a->right != b->right ? COMPARE(a->right, b->right) : COMPARE(a->bottom, b->bottom);
+}
+
 FreeSpace free_space_new(Size page, Size least) {
-    FreeSpace space = {.least_short = MAX(MIN(least.width, least.height), 1),
-                       .least_long = MAX(least.width, least.height)};
+    FreeSpace space = {.least = least};
     ARRAY_PUSH(space.boxes, (Box){0, 0, page.width, page.height});
     return space;
 }
@@ -10,8 +17,7 @@ FreeSpace free_space_new(Size page, Size least) {
 FreeSpace free_space_copy(const FreeSpace *space) {
     size_t count = space->boxes.count;
     return (FreeSpace){.boxes = {memory_copy(space->boxes.items, count, sizeof(Box)), count, count},
-                       .least_short = space->least_short,
-                       .least_long = space->least_long};
+                       .least = space->least};
 }
 
 static bool holds(Box outer, Box inner) {
@@ -26,17 +32,11 @@ static bool any_holds(const Box *boxes, size_t count, Box inner) {
     return false;
 }
 
-static void add_part(FreeSpace *space, Box part) {
-    Size size = box_size(part);
-    if (MIN(size.width, size.height) >= space->least_short && MAX(size.width, size.height) >= space->least_long)
-        ARRAY_PUSH(space->parts, part);
-}
-
 static void split(FreeSpace *space, Box box, Box taken) {
-    add_part(space, (Box){box.left, box.top, taken.left, box.bottom});
-    add_part(space, (Box){taken.right, box.top, box.right, box.bottom});
-    add_part(space, (Box){box.left, box.top, box.right, taken.top});
-    add_part(space, (Box){box.left, taken.bottom, box.right, box.bottom});
+    boxes_add(&space->parts, (Box){box.left, box.top, taken.left, box.bottom}, space->least);
+    boxes_add(&space->parts, (Box){taken.right, box.top, box.right, box.bottom}, space->least);
+    boxes_add(&space->parts, (Box){box.left, box.top, box.right, taken.top}, space->least);
+    boxes_add(&space->parts, (Box){box.left, taken.bottom, box.right, box.bottom}, space->least);
 }
 
 // Every new part borders on what was taken, so only another part, or a box that borders on it too, can hold one.
@@ -64,6 +64,27 @@ void free_space_take(FreeSpace *space, Box taken) {
             !any_holds(space->neighbours.items, space->neighbours.count, *part))
             ARRAY_PUSH(*boxes, *part);
     }
+}
+
+static void move_boxes_above(Boxes *from, Boxes *to, int32_t y) {
+    for (size_t i = from->count; i-- > 0;)
+        if (from->items[i].bottom < y) {
+            ARRAY_PUSH(*to, from->items[i]);
+            from->items[i] = from->items[--from->count];
+        }
+}
+
+// From the top down, so that only the boxes which reach the current row need to be looked at.
+void free_space_take_all(FreeSpace *space, Boxes *taken) {
+    sort_items(taken->items, taken->count, sizeof(Box), box_compare);
+    Boxes finished = {0};
+    for (size_t i = 0; i < taken->count; i++) {
+        if (i % TAKEN_PER_SWEEP == 0)
+            move_boxes_above(&space->boxes, &finished, taken->items[i].top);
+        free_space_take(space, taken->items[i]);
+    }
+    move_boxes_above(&finished, &space->boxes, INT32_MAX);
+    free(finished.items);
 }
 
 void free_space_free(FreeSpace *space) {

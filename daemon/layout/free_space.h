@@ -11,16 +11,26 @@ typedef ARRAY(Box) Boxes;
 
 typedef struct {
     Boxes boxes;
-    int32_t least_short, least_long; // boxes with a shorter side than these are of no use, and are forgotten
-    Boxes parts, neighbours;         // scratch
+    Size least;              // see boxes_add
+    Boxes parts, neighbours; // scratch
 } FreeSpace;
 
 static inline Size box_size(Box box) {
     return (Size){box.right - box.left, box.bottom - box.top};
 }
 
-// An empty page. Nothing smaller than `least`, turned or not, will be put on it.
+// Adds a box unless its short side is under least.width or its long side under least.height: no piece could use it.
+static inline void boxes_add(Boxes *boxes, Box box, Size least) {
+    Size size = box_size(box);
+    if (MIN(size.width, size.height) >= least.width && MAX(size.width, size.height) >= least.height)
+        ARRAY_PUSH(*boxes, box);
+}
+
+int box_compare(const void *left, const void *right); // in reading order
+
 FreeSpace free_space_new(Size page, Size least);
 FreeSpace free_space_copy(const FreeSpace *space);
 void free_space_take(FreeSpace *space, Box taken); // which may overlap what was taken before, or leave the page
+// The same for many boxes at once, which it sorts.
+void free_space_take_all(FreeSpace *space, Boxes *taken);
 void free_space_free(FreeSpace *space);

@@ -57,8 +57,8 @@ typedef struct {
     size_t obstacle_count;
 } EarlierLayout;
 
-// Lays out on as little page area as it can find. Masks never give more area than their boxes would, and more
-// turns never more than fewer. The caller calls layout_free, also after a failure.
+// Lays out on as little page area as it can find. Masks never give more area than their boxes would, and turns
+// never more than each item's lowest turn alone. The caller calls layout_free, also after a failure.
 bool layout_pack(const LayoutItem *items, size_t count, const LayoutSettings *settings, const Workers *workers,
                  Layout *layout, Error *error);
 

@@ -35,10 +35,14 @@ Size page_around(Size extent, const LayoutSettings *settings) {
     return (Size){side_around(extent.width, limit.width, settings), side_around(extent.height, limit.height, settings)};
 }
 
+int64_t page_capacity(Size page, const LayoutSettings *settings) {
+    return size_area((Size){block_ceiling(page.width + settings->padding, settings->block),
+                            block_ceiling(page.height + settings->padding, settings->block)});
+}
+
 int64_t page_cost(Size page, const LayoutSettings *settings) {
     // A long edge saves padding, which is no reason to have one. Powers of two differ too much for that to count.
-    int edge = settings->power_of_two ? 0 : settings->padding;
-    int64_t area = size_area((Size){page.width + edge, page.height + edge});
+    int64_t area = settings->power_of_two ? size_area(page) : page_capacity(page, settings);
     double aspect = (double)MAX(page.width, page.height) / MIN(page.width, page.height);
     return area + (int64_t)((double)area * SLIVER_PRICE * (CLAMP(aspect, FREE_ASPECT, WORST_ASPECT) - FREE_ASPECT));
 }

@@ -21,6 +21,9 @@ Size page_limit(const LayoutSettings *settings);
 // The least page that holds `extent`, which is within page_limit.
 Size page_around(Size extent, const LayoutSettings *settings);
 
+// The most area that items can take on the page, each with its padding and rounded up to whole blocks.
+int64_t page_capacity(Size page, const LayoutSettings *settings);
+
 // What a search for the least page minimises: the area, and a little more for a sliver.
 int64_t page_cost(Size page, const LayoutSettings *settings);
 

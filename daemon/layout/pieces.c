@@ -46,16 +46,27 @@ Bundles bundles_new(const LayoutItem *items, size_t count, const LayoutSettings 
         bundles.items[bundles.count - 1].area += piece_area(piece, settings->block);
     }
     sort_items(bundles.items, bundles.count, sizeof(Bundle), by_falling_area);
-    for (size_t i = 0; i < bundles.count; i++)
-        for (size_t j = 0; j < bundles.items[i].count; j++)
-            bundles.items[i].pieces[j].bundle = (uint32_t)i;
     return bundles;
+}
+
+int64_t bundles_area(const Bundle *bundles, size_t count) {
+    int64_t area = 0;
+    for (size_t i = 0; i < count; i++)
+        area += bundles[i].area;
+    return area;
 }
 
 void bundles_free(Bundles *bundles) {
     free(bundles->pieces);
     free(bundles->items);
     *bundles = (Bundles){0};
+}
+
+int64_t pieces_area(const Piece *pieces, size_t count, int block) {
+    int64_t area = 0;
+    for (size_t i = 0; i < count; i++)
+        area += piece_area(&pieces[i], block);
+    return area;
 }
 
 Size pieces_least(const Piece *pieces, size_t count) {
@@ -68,16 +79,34 @@ Size pieces_least(const Piece *pieces, size_t count) {
     return least;
 }
 
-Placement piece_placement(const Piece *piece, const LayoutItem *items, size_t page) {
+Placement piece_placement(const Piece *piece, const LayoutItem *items, int32_t page) {
     TurnSet turns = items[piece->item].turns;
-    return (Placement){(int32_t)page, piece->x, piece->y, lowest_turn(piece->swapped ? swapping_turns(turns) : turns)};
+    return (Placement){page, piece->x, piece->y, lowest_turn(piece->swapped ? swapping_turns(turns) : turns)};
+}
+
+LayoutSettings settings_in_whole_blocks(const LayoutItem *items, size_t count, const LayoutSettings *settings) {
+    LayoutSettings whole = *settings;
+    whole.max_size = (Size){block_floor(settings->max_size.width, settings->block),
+                            block_floor(settings->max_size.height, settings->block)};
+    bool allowed = !settings->power_of_two && size_area(whole.max_size) > 0;
+    Size limit = page_limit(&whole);
+    for (size_t i = 0; allowed && i < count; i++)
+        allowed = size_holds(limit, piece_of(&items[i], 0).size);
+    return allowed ? whole : *settings;
+}
+
+bool items_may_swap(const LayoutItem *items, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (piece_of(&items[i], 0).may_swap)
+            return true;
+    return false;
 }
 
 bool items_fit(const LayoutItem *items, size_t count, const LayoutSettings *settings, Layout *layout, Error *error) {
     Size limit = page_limit(settings);
     for (size_t i = 0; i < count; i++) {
         Piece piece = piece_of(&items[i], 0);
-        if (!size_holds(limit, piece.size) && !size_holds(limit, size_swapped(piece.size, piece.may_swap))) {
+        if (!piece_fits(&piece, limit)) {
             layout->misfit = i;
             return FAIL(error, ERROR_DOES_NOT_FIT, NULL,
                         "%d x %d texels do not fit the largest page, %d x %d; raise max_size", items[i].size.width,

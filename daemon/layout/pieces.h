@@ -10,7 +10,8 @@ typedef struct {
     bool may_swap; // it may also lie with its sides swapped
     bool placed, swapped;
     int32_t x, y;
-    uint32_t item, bundle;
+    uint32_t item;
+    uint32_t bundle; // its group, until rect_page_of numbers the bundles
 } Piece;
 
 // Pieces that share a page: a group, or one item that has none.
@@ -27,6 +28,7 @@ typedef struct {
 } Bundles;
 
 Bundles bundles_new(const LayoutItem *items, size_t count, const LayoutSettings *settings, bool may_swap);
+int64_t bundles_area(const Bundle *bundles, size_t count);
 void bundles_free(Bundles *bundles);
 
 static inline Size size_swapped(Size size, bool swapped) {
@@ -35,6 +37,21 @@ static inline Size size_swapped(Size size, bool swapped) {
 
 static inline Size size_padded(Size size, int padding) {
     return (Size){size.width + padding, size.height + padding};
+}
+
+static inline bool pieces_alike(const Piece *a, const Piece *b) {
+    return a->size.width == b->size.width && a->size.height == b->size.height && a->may_swap == b->may_swap;
+}
+
+static inline bool piece_fits(const Piece *piece, Size room) {
+    return size_holds(room, piece->size) || size_holds(room, size_swapped(piece->size, piece->may_swap));
+}
+
+static inline void piece_put(Piece *piece, int32_t x, int32_t y, bool swapped) {
+    piece->x = x;
+    piece->y = y;
+    piece->swapped = swapped;
+    piece->placed = true;
 }
 
 // What a placed piece keeps from others. It must fit the sheet without this rounding up to whole blocks.
@@ -48,9 +65,13 @@ static inline int64_t piece_area(const Piece *piece, int block) {
     return size_area(box_size(piece_box(piece, block)));
 }
 
+int64_t pieces_area(const Piece *pieces, size_t count, int block);
 // The least short side and the least long side.
 Size pieces_least(const Piece *pieces, size_t count);
-Placement piece_placement(const Piece *piece, const LayoutItem *items, size_t page);
+Placement piece_placement(const Piece *piece, const LayoutItem *items, int32_t page);
 
+// With the maximum rounded down to whole blocks, unless an item needs the rest of it.
+LayoutSettings settings_in_whole_blocks(const LayoutItem *items, size_t count, const LayoutSettings *settings);
+bool items_may_swap(const LayoutItem *items, size_t count);
 // Names the first item that no page can hold.
 bool items_fit(const LayoutItem *items, size_t count, const LayoutSettings *settings, Layout *layout, Error *error);

@@ -1,69 +1,171 @@
-// Lays out boxes on fresh pages, each bundle on the first page that has room for it.
+// Lays out boxes on fresh pages: full ones while the rest does not fit one, and then the least page for the rest.
 
-#include "layout/pieces.h"
+#include "layout/page_search.h"
 #include "layout/rect_layout.h"
 
-static bool place_topmost(FreeSpace *space, Piece *piece, int block) {
-    int64_t best = INT64_MAX;
-    for (int swapped = 0; swapped <= piece->may_swap; swapped++)
-        for (size_t i = 0; i < space->boxes.count; i++) {
-            Box box = space->boxes.items[i];
-            Size size = size_swapped(piece->size, swapped);
-            int64_t score = (int64_t)MAX(box.left + size.width, box.top + size.height) << 20 | (box.left + box.top);
-            if (size_holds(box_size(box), size) && score < best)
-                best = score, piece->x = box.left, piece->y = box.top, piece->swapped = swapped;
-        }
-    if (best < INT64_MAX)
-        free_space_take(space, piece_box(piece, block));
-    return best < INT64_MAX;
+// A page chooses from this many pages' worth of bundles, so that its cost does not grow with the layout.
+enum { POOL_PAGES = 4 };
+enum { SEEDS_AT_BEST = 4 };
+// A full page with less fill than this may hold the same in another shape.
+static const double LOOSE_FILL = 0.97;
+
+// One way through the whole layout. Plans run side by side.
+typedef struct {
+    Layout layout;
+    bool done;
+} Plan;
+
+// The first `seeds` plans keep every item in its lowest turn, exactly as they would if it had no other.
+typedef struct {
+    const LayoutItem *items;
+    size_t count;
+    const LayoutSettings *settings;
+    const Workers *workers;
+    Plan *plans;
+    size_t plan_count, seeds;
+} Job;
+
+// The pool is the start of `bundles`; those from `next` on are still to join it.
+typedef struct {
+    Bundle *bundles;
+    size_t pool_count, next, count;
+} Queue;
+
+static size_t reversed_bits(size_t value, size_t power) {
+    size_t reversed = 0;
+    for (; power > 1; power /= 2, value /= 2)
+        reversed = reversed * 2 + value % 2;
+    return reversed;
 }
 
-static bool place_bundle(FreeSpace *space, const Bundle *bundle, int block) {
-    if (bundle->count == 1)
-        return place_topmost(space, bundle->pieces, block);
-    FreeSpace before = free_space_copy(space);
+// In this order any stretch has its share of the large bundles and of the small.
+static Queue queue_new(const Bundles *bundles) {
+    Queue queue = {.bundles = NEW(Bundle, bundles->count)};
+    size_t power = 1;
+    while (power < bundles->count)
+        power *= 2;
+    for (size_t i = 0; i < power; i++)
+        if (reversed_bits(i, power) < bundles->count)
+            queue.bundles[queue.count++] = bundles->items[reversed_bits(i, power)];
+    return queue;
+}
+
+// Returns the pool's area.
+static int64_t queue_fill_pool(Queue *queue, int64_t wanted) {
+    int64_t area = bundles_area(queue->bundles, queue->pool_count);
+    while (queue->next < queue->count && area < wanted) {
+        area += queue->bundles[queue->next].area;
+        queue->bundles[queue->pool_count++] = queue->bundles[queue->next++];
+    }
+    return area;
+}
+
+// A page without a size holds a bundle for which none was found.
+static RectPage next_page(Search *search, Queue *queue) {
+    const LayoutSettings *settings = search->settings;
+    int64_t capacity = page_capacity(page_limit(settings), settings);
+    if (queue_fill_pool(queue, POOL_PAGES * capacity) <= capacity) {
+        RectPage last = rect_page_of(queue->bundles, queue->pool_count);
+        if (search_least_page(search, &last)) {
+            queue->pool_count = 0;
+            return last;
+        }
+        free(last.pieces);
+    }
+    RectPage page = search_full_page(search, queue->bundles, &queue->pool_count);
+    if (!page.count) {
+        free(page.pieces);
+        page = rect_page_of(&queue->bundles[--queue->pool_count], 1);
+        search_least_page(search, &page);
+    } else if ((double)pieces_area(page.pieces, page.count, settings->block) <
+               LOOSE_FILL * (double)page_capacity(page.size, settings)) {
+        search_least_page(search, &page);
+    }
+    return page;
+}
+
+static bool lay_out_pages(const Job *job, Search *search, const Bundles *bundles, Layout *layout) {
+    Queue queue = queue_new(bundles);
     bool fits = true;
-    for (size_t i = 0; fits && i < bundle->count; i++)
-        fits = place_topmost(space, &bundle->pieces[i], block);
-    free_space_free(fits ? &before : space);
-    if (!fits)
-        *space = before;
+    for (size_t placed = 0; fits && placed < job->count;) {
+        RectPage page = next_page(search, &queue);
+        fits = page.size.width && !workers_cancelled(job->workers);
+        for (size_t i = 0; i < page.count; i++)
+            layout->placements[page.pieces[i].item] = piece_placement(&page.pieces[i], job->items, layout->page_count);
+        layout->misfit = fits ? 0 : page.pieces->item;
+        layout->pages[layout->page_count++] = page.size;
+        placed += page.count;
+        workers_report(search->workers, "layout", placed, job->count);
+        free(page.pieces);
+    }
+    free(queue.bundles);
     return fits;
+}
+
+// Spares a plan that must fail the work of all its other pages.
+static bool bundles_may_fit(const Bundles *bundles, const LayoutSettings *settings, Layout *layout) {
+    Size limit = page_limit(settings);
+    for (const Bundle *bundle = bundles->items; bundle < bundles->items + bundles->count; bundle++)
+        if (bundle->area > page_capacity(limit, settings) ||
+            !piece_fits(bundle->pieces, size_padded(limit, settings->padding))) {
+            layout->misfit = bundle->pieces->item;
+            return false;
+        }
+    return true;
+}
+
+static void make_plan(void *context, size_t index) {
+    const Job *job = context;
+    Plan *plan = &job->plans[index];
+    Workers silent = workers_alone(job->workers);
+    Search search = {job->settings, index + 1 == job->plan_count ? job->workers : &silent, job->count,
+                     index % job->seeds};
+    Bundles bundles = bundles_new(job->items, job->count, job->settings, index >= job->seeds);
+    plan->layout = (Layout){.placements = NEW(Placement, job->count), .pages = NEW(Size, job->count)};
+    plan->done =
+        bundles_may_fit(&bundles, job->settings, &plan->layout) && lay_out_pages(job, &search, &bundles, &plan->layout);
+    bundles_free(&bundles);
+}
+
+static int64_t layout_cost(const Layout *layout, const LayoutSettings *settings) {
+    int64_t cost = 0;
+    for (size_t i = 0; i < layout->page_count; i++)
+        cost += page_cost(layout->pages[i], settings);
+    return cost;
+}
+
+// A later plan never wins with more pages or more area, so turning never makes a layout larger.
+static bool improves(const Plan *later, const Plan *best, const LayoutSettings *settings) {
+    if (!later->done || !best->done)
+        return !best->done;
+    const Layout *a = &later->layout, *b = &best->layout;
+    return a->page_count <= b->page_count && layout_area(a) <= layout_area(b) &&
+           (a->page_count < b->page_count || layout_cost(a, settings) < layout_cost(b, settings));
 }
 
 bool rect_layout_pack(const LayoutItem *items, size_t count, const LayoutSettings *settings, const Workers *workers,
                       Layout *layout, Error *error) {
-    *layout = (Layout){.placements = NEW(Placement, count), .pages = NEW(Size, count)};
+    *layout = (Layout){0};
     if (!items_fit(items, count, settings, layout, error))
         return false;
-    Bundles bundles = bundles_new(items, count, settings, true);
-    Size sheet = size_padded(page_limit(settings), settings->padding), least = pieces_least(bundles.pieces, count);
-    bool done = true;
-    while (bundles.count && (done = workers_may_continue(workers, error))) {
-        FreeSpace space = free_space_new(sheet, least);
-        Size extent = {0};
-        size_t left = 0;
-        for (size_t i = 0; i < bundles.count; i++) {
-            Bundle bundle = bundles.items[i];
-            if (!place_bundle(&space, &bundle, settings->block)) {
-                bundles.items[left++] = bundle;
-                continue;
-            }
-            for (const Piece *piece = bundle.pieces; piece < bundle.pieces + bundle.count; piece++) {
-                Box box = piece_box(piece, 1);
-                extent = (Size){MAX(extent.width, box.right), MAX(extent.height, box.bottom)};
-                layout->placements[piece->item] = piece_placement(piece, items, layout->page_count);
-            }
+    size_t seeds = settings->effort == EFFORT_BEST ? SEEDS_AT_BEST : 1;
+    size_t plan_count = items_may_swap(items, count) ? 2 * seeds : seeds, best = 0;
+    Job job = {items, count, settings, workers, NEW(Plan, plan_count), plan_count, seeds};
+    workers_run(workers, NULL, plan_count, make_plan, &job);
+    for (size_t i = 1; i < plan_count; i++) {
+        size_t loser = i;
+        if (improves(&job.plans[i], &job.plans[best], settings)) {
+            loser = best;
+            best = i;
         }
-        free_space_free(&space);
-        if (left == bundles.count) {
-            layout->misfit = bundles.items->pieces->item;
-            done = FAIL(error, ERROR_DOES_NOT_FIT, NULL, "its group does not fit one page; raise max_size");
-            break;
-        }
-        layout->pages[layout->page_count++] = page_around(size_padded(extent, -settings->padding), settings);
-        bundles.count = left;
+        layout_free(&job.plans[loser].layout);
     }
-    bundles_free(&bundles);
-    return done;
+    Plan plan = job.plans[best];
+    free(job.plans);
+    *layout = plan.layout;
+    Size limit = page_limit(settings);
+    return workers_may_continue(workers, error) &&
+           (plan.done || FAIL(error, ERROR_DOES_NOT_FIT, NULL,
+                              "it must share a page with others, and together they do not fit %d x %d; raise max_size",
+                              limit.width, limit.height));
 }

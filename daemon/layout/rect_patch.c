@@ -9,7 +9,9 @@ typedef struct {
     Size size;
     Boxes obstacles;
     bool surveyed;
-    FreeSpace space; // of the page at its largest, once it is surveyed
+    FreeSpace space;  // of the page at its largest, once it is surveyed
+    int32_t thickest; // no free box has a longer short side
+    int64_t roomiest; // or more area
 } Page;
 
 typedef struct {
@@ -20,23 +22,27 @@ typedef struct {
     Size least;
 } Patch;
 
-static int by_position(const void *left, const void *right) {
-    const Box *a = left, *b = right;
-    int order = a->top != b->top ? COMPARE(a->top, b->top) : COMPARE(a->left, b->left);
-    return order ? order : a->right != b->right ? COMPARE(a->right, b->right) : COMPARE(a->bottom, b->bottom);
+static void measure_room(Page *page) {
+    page->thickest = 0;
+    page->roomiest = 0;
+    for (size_t i = 0; i < page->space.boxes.count; i++) {
+        Size size = box_size(page->space.boxes.items[i]);
+        page->thickest = MAX(page->thickest, MIN(size.width, size.height));
+        page->roomiest = MAX(page->roomiest, size_area(size));
+    }
 }
 
-// Taken from the top down, the obstacles leave few free boxes at any time.
-static void survey(const Patch *patch, Page *page) {
-    if (page->surveyed)
-        return;
-    Size limit = page_limit(patch->settings);
-    Size largest = size_holds(limit, page->size) ? limit : page->size;
-    page->space = free_space_new(size_padded(largest, patch->settings->padding), patch->least);
-    sort_items(page->obstacles.items, page->obstacles.count, sizeof(Box), by_position);
-    for (size_t i = 0; i < page->obstacles.count; i++)
-        free_space_take(&page->space, page->obstacles.items[i]);
-    page->surveyed = true;
+// Most patches end on their first page, so a page's free space is only worked out when it is asked for.
+static bool may_have_room(const Patch *patch, Page *page, Size size) {
+    if (!page->surveyed) {
+        Size limit = page_limit(patch->settings);
+        Size largest = size_holds(limit, page->size) ? limit : page->size;
+        page->space = free_space_new(size_padded(largest, patch->settings->padding), patch->least);
+        free_space_take_all(&page->space, &page->obstacles);
+        measure_room(page);
+        page->surveyed = true;
+    }
+    return MIN(size.width, size.height) <= page->thickest && size_area(size) <= page->roomiest;
 }
 
 static Size grown_for(Size page, const Piece *piece, const LayoutSettings *settings) {
@@ -51,74 +57,93 @@ static int64_t growth_price(Size before, Size after) {
     return (size_area(after) - size_area(before)) * aspect;
 }
 
-// The least growth first, then the best short side fit.
+// Lower is better. Inside the page the scores are negative, and those of the best short side fit.
+static int64_t score(Size page, Box box, const Piece *piece, bool may_grow, const LayoutSettings *settings) {
+    Box own = piece_box(piece, 1);
+    int32_t beside = MIN(box.right, page.width + settings->padding) - own.right;
+    int32_t below = MIN(box.bottom, page.height + settings->padding) - own.bottom;
+    if (beside >= 0 && below >= 0)
+        return INT64_MIN + ((int64_t)MIN(beside, below) << 32 | MAX(beside, below));
+    return may_grow ? growth_price(page, grown_for(page, piece, settings)) : INT64_MAX;
+}
+
+// Gives the piece its place and the page its new size, and leaves the free space as it is.
 static bool place_piece(Page *page, Piece *piece, bool may_grow, const LayoutSettings *settings) {
-    Size sheet = size_padded(page->size, settings->padding);
-    Piece best = *piece;
-    int64_t best_score = INT64_MAX;
-    for (int swapped = 0; swapped <= piece->may_swap; swapped++) {
-        Size size = size_swapped(piece->size, swapped);
+    int64_t best = INT64_MAX;
+    Piece moved = *piece;
+    for (int swapped = 0; swapped <= piece->may_swap; swapped++)
         for (size_t i = 0; i < page->space.boxes.count; i++) {
             Box box = page->space.boxes.items[i];
-            if (!size_holds(box_size(box), size))
+            if (!size_holds(box_size(box), size_swapped(moved.size, swapped)))
                 continue;
-            int32_t spare_x = MIN(box.right, sheet.width) - box.left - size.width;
-            int32_t spare_y = MIN(box.bottom, sheet.height) - box.top - size.height;
-            bool inside = spare_x >= 0 && spare_y >= 0;
-            if (!inside && !may_grow)
-                continue;
-            Piece moved = *piece;
-            moved.x = box.left, moved.y = box.top, moved.swapped = swapped;
-            int64_t score = inside ? ((int64_t)MIN(spare_x, spare_y) << 20) + MAX(spare_x, spare_y) + INT64_MIN
-                                   : growth_price(page->size, grown_for(page->size, &moved, settings));
-            if (score < best_score)
-                best = moved, best_score = score;
+            piece_put(&moved, box.left, box.top, swapped);
+            int64_t own = score(page->size, box, &moved, may_grow, settings);
+            if (own < best) {
+                best = own;
+                *piece = moved;
+            }
         }
+    if (best < INT64_MAX)
+        page->size = grown_for(page->size, piece, settings);
+    return best < INT64_MAX;
+}
+
+// Places the bundle's pieces and leaves the page as it is. Returns the size that the page needs, or zero.
+static Size try_page(const Patch *patch, Page *page, const Bundle *bundle, bool may_grow) {
+    if (!may_have_room(patch, page, bundle->pieces->size))
+        return (Size){0};
+    Page trial = *page;
+    bool fits = place_piece(&trial, bundle->pieces, may_grow, patch->settings);
+    if (fits && bundle->count > 1) {
+        trial.space = free_space_copy(&page->space);
+        for (size_t i = 1; fits && i < bundle->count; i++) {
+            free_space_take(&trial.space, piece_box(&bundle->pieces[i - 1], patch->settings->block));
+            fits = place_piece(&trial, &bundle->pieces[i], may_grow, patch->settings);
+        }
+        free_space_free(&trial.space);
     }
-    if (best_score == INT64_MAX)
+    return fits ? trial.size : (Size){0};
+}
+
+static bool settle(const Patch *patch, Page *page, const Bundle *bundle, bool may_grow) {
+    Size size = try_page(patch, page, bundle, may_grow);
+    if (!size.width)
         return false;
-    *piece = best;
-    page->size = grown_for(page->size, piece, settings);
+    for (size_t i = 0; i < bundle->count; i++)
+        free_space_take(&page->space, piece_box(&bundle->pieces[i], patch->settings->block));
+    page->size = size;
+    measure_room(page);
     return true;
 }
 
-// The price of the growth that the bundle needs, or NO_ROOM. The page changes only if the bundle fits and `keep` is set.
-static int64_t try_page(const Patch *patch, Page *page, const Bundle *bundle, bool may_grow, bool keep) {
-    survey(patch, page);
-    Page trial = *page;
-    if (!place_piece(&trial, &bundle->pieces[0], may_grow, patch->settings))
-        return NO_ROOM;
-    if (bundle->count == 1 && !keep)
-        return growth_price(page->size, trial.size);
-    trial.space = free_space_copy(&page->space);
-    bool fits = true;
-    for (size_t i = 0; fits && i < bundle->count; i++) {
-        free_space_take(&trial.space, piece_box(&bundle->pieces[i], patch->settings->block));
-        fits = i + 1 == bundle->count || place_piece(&trial, &bundle->pieces[i + 1], may_grow, patch->settings);
-    }
-    int64_t price = fits ? growth_price(page->size, trial.size) : NO_ROOM;
-    free_space_free(fits && keep ? &page->space : &trial.space);
-    if (fits && keep)
-        *page = trial;
-    return price;
+// The first that any of its items has, or a number past every page.
+static size_t bundle_hint(const Bundle *bundle, const LayoutItem *items) {
+    uint32_t hint = 0;
+    for (size_t i = 0; i < bundle->count && !hint; i++)
+        hint = items[bundle->pieces[i].item].page_hint;
+    return (size_t)hint - 1;
 }
 
 // The page from `first` up to `end` that took the bundle, or NO_ROOM.
-static int64_t place_among(const Patch *patch, const Bundle *bundle, size_t first, size_t end) {
-    size_t hint = (size_t)patch->items[bundle->pieces->item].page_hint - 1;
-    if (hint >= first && hint < end && try_page(patch, &patch->pages[hint], bundle, false, true) != NO_ROOM)
-        return (int64_t)hint;
+static int32_t place_among(const Patch *patch, const Bundle *bundle, size_t first, size_t end) {
+    size_t hint = bundle_hint(bundle, patch->items);
+    if (hint >= first && hint < end && settle(patch, &patch->pages[hint], bundle, false))
+        return (int32_t)hint;
     for (size_t i = first; i < end; i++)
-        if (i != hint && try_page(patch, &patch->pages[i], bundle, false, true) != NO_ROOM)
-            return (int64_t)i;
-    int64_t best = NO_ROOM, best_price = INT64_MAX;
+        if (i != hint && settle(patch, &patch->pages[i], bundle, false))
+            return (int32_t)i;
+    int32_t best = NO_ROOM;
+    int64_t best_price = INT64_MAX;
     for (size_t i = first; i < end; i++) {
-        int64_t price = try_page(patch, &patch->pages[i], bundle, true, false);
-        if (price != NO_ROOM && (price < best_price || (price == best_price && i == hint)))
-            best = (int64_t)i, best_price = price;
+        Size size = try_page(patch, &patch->pages[i], bundle, true);
+        int64_t price = size.width ? growth_price(patch->pages[i].size, size) : INT64_MAX;
+        if (price < best_price || (size.width && price == best_price && i == hint)) {
+            best = (int32_t)i;
+            best_price = price;
+        }
     }
     if (best != NO_ROOM)
-        try_page(patch, &patch->pages[best], bundle, true, true);
+        settle(patch, &patch->pages[best], bundle, true);
     return best;
 }
 
@@ -143,7 +168,7 @@ static bool place_bundles(const Patch *patch, const Bundles *bundles, bool pinne
             continue;
         if (!workers_may_continue(workers, error))
             return false;
-        int64_t page = pin ? place_among(patch, bundle, pin - 1, MIN(pin, patch->page_count))
+        int32_t page = pin ? place_among(patch, bundle, pin - 1, MIN(pin, patch->page_count))
                            : place_among(patch, bundle, 0, patch->page_count);
         if (page == NO_ROOM && pin) {
             layout->misfit = bundle->pieces->item;

@@ -7,8 +7,10 @@ enum { VERTICES_PER_SLICE = 4 };
 // A row that has visible texels, and the cheapest slicing of all the rows above it.
 typedef struct {
     int32_t y, left, right;
-    uint32_t band_start; // the row at which that slicing's last band starts
+    int32_t least_margin; // the rows that a cell adds on either side of a cut above this row, at the least
     double cost;
+    Rect band;           // the last of that slicing
+    uint32_t band_start; // and the index of its first row
 } Row;
 
 typedef struct {
@@ -17,6 +19,10 @@ typedef struct {
     SliceCosts costs;
 } Profile;
 
+static bool rows_touch(const Row *upper, const Row *lower) {
+    return upper->y + 1 == lower->y && upper->left <= lower->right && lower->left <= upper->right;
+}
+
 static Profile profile_new(const Mask *visible, SliceCosts costs) {
     Profile profile = {NEW(Row, (size_t)visible->size.height + 1), 0, costs};
     for (int32_t y = 0; y < visible->size.height; y++) {
@@ -24,6 +30,11 @@ static Profile profile_new(const Mask *visible, SliceCosts costs) {
         if (first < end)
             profile.rows[profile.count++] =
                 (Row){.y = y, .left = visible->runs[first].start, .right = visible->runs[end - 1].end};
+    }
+    for (uint32_t i = 0; i <= profile.count; i++) {
+        Row *row = &profile.rows[i];
+        bool has_seam = costs.seam_rows && i > 0 && i < profile.count && rows_touch(row - 1, row);
+        row->least_margin = MAX(costs.extrude, has_seam);
     }
     return profile;
 }
@@ -49,29 +60,47 @@ static Rect cell_around(const Profile *profile, Rect quad, uint32_t start, uint3
     return cell;
 }
 
-double slice_cost(Size cell, SliceCosts costs) {
-    return (double)(cell.width + costs.padding) * (cell.height + costs.padding) +
-           VERTICES_PER_SLICE * ((double)costs.vertex_memory + costs.vertex_tax);
+static double vertex_cost(SliceCosts costs) {
+    return VERTICES_PER_SLICE * ((double)costs.vertex_memory + costs.vertex_tax);
 }
 
-// Tries each start for a band that ends before the row `end`. Of equal costs the taller band wins.
+double slice_cost(Size cell, SliceCosts costs) {
+    return (double)(cell.width + costs.padding) * (cell.height + costs.padding) + vertex_cost(costs);
+}
+
+// Of equal costs the taller band wins.
+static void try_band(Profile *profile, uint32_t start, uint32_t end, Rect quad) {
+    Row *result = &profile->rows[end];
+    double cost =
+        profile->rows[start].cost + slice_cost(rect_size(cell_around(profile, quad, start, end)), profile->costs);
+    if (cost < result->cost || (cost == result->cost && start < result->band_start)) {
+        result->cost = cost;
+        result->band_start = start;
+        result->band = quad;
+    }
+}
+
+// Finds the best start for a band that ends before the row `end`. Extending the band of the row before is nearly
+// always as good as any, and with that to beat most starts are refused without working out their cell.
 static void choose_band(Profile *profile, uint32_t end) {
     SliceCosts costs = profile->costs;
-    Row *rows = profile->rows, *result = &rows[end];
-    Rect quad = row_rect(&rows[end - 1]);
+    Row *rows = profile->rows, *last = &rows[end - 1], *result = &rows[end];
     result->cost = HUGE_VAL;
+    try_band(profile, last->band_start, end, joined(row_rect(last), last->band));
+    int32_t left = last->left, right = last->right;
+    int32_t beside = 2 * costs.extrude + costs.padding, below = result->least_margin + costs.padding;
+    double fixed = vertex_cost(costs);
     for (uint32_t start = end; start-- > 0;) {
-        quad = joined(quad, row_rect(&rows[start]));
+        const Row *row = &rows[start];
+        left = MIN(left, row->left);
+        right = MAX(right, row->right);
+        double width = right - left + beside, spare = result->cost - row->cost;
+        int32_t height = last->y + 1 - row->y;
         // A taller band costs at least the best slicing above this row, and these rows at this width.
-        if (rows[start].cost + (double)(quad.width + costs.padding) * (quad.height - costs.seam_rows) > result->cost)
+        if (width * (height - costs.seam_rows) > spare)
             break;
-        if (rows[start].cost + slice_cost(rect_size(quad), costs) > result->cost)
-            continue;
-        double cost = rows[start].cost + slice_cost(rect_size(cell_around(profile, quad, start, end)), costs);
-        if (cost <= result->cost) {
-            result->cost = cost;
-            result->band_start = start;
-        }
+        if (row->cost + (width * (row->least_margin + height + below) + fixed) <= result->cost)
+            try_band(profile, start, end, (Rect){left, row->y, right - left, height});
     }
 }
 
@@ -82,13 +111,8 @@ static Slices read_back(const Profile *profile, Arena *arena) {
         slices.count++;
     slices.items = ARENA_NEW(arena, Slice, slices.count);
     Slice *slice = slices.items + slices.count;
-    for (uint32_t end = profile->count; end > 0; end = rows[end].band_start) {
-        uint32_t start = rows[end].band_start;
-        Rect quad = row_rect(&rows[start]);
-        for (uint32_t i = start + 1; i < end; i++)
-            quad = joined(quad, row_rect(&rows[i]));
-        *--slice = (Slice){quad, cell_around(profile, quad, start, end)};
-    }
+    for (uint32_t end = profile->count; end > 0; end = rows[end].band_start)
+        *--slice = (Slice){rows[end].band, cell_around(profile, rows[end].band, rows[end].band_start, end)};
     return slices;
 }
 

@@ -169,15 +169,14 @@ bool names_check_distinct_paths(Rewritten *paths, size_t count, const char *form
 }
 
 Hash export_folded_hash(const char *name) {
-    Buffer key = {0};
-    add_path_key(&key, name, (locale_t)0);
-    locale_t unicode = memchr(key.data, '<', key.size) ? newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0) : (locale_t)0;
-    if (unicode) { // loading it is slow, and only needed beyond ASCII
-        key.size = 0;
-        add_path_key(&key, name, unicode);
+    bool ascii = true; // loading the locale is slow
+    for (const char *at = name; *at; at++)
+        ascii &= !(*at & 0x80);
+    locale_t unicode = ascii ? (locale_t)0 : newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    Arena arena = {0};
+    Hash hash = hash_more_text((Hash){0}, path_key(name, unicode, &arena));
+    if (unicode)
         freelocale(unicode);
-    }
-    Hash hash = hash_bytes(key.data, key.size);
-    buffer_free(&key);
+    arena_free(&arena);
     return hash;
 }

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "c/atlasd.h"
+#include "cli/progress.h"
 
 typedef enum { STATUS_DONE, STATUS_FAILED, STATUS_USAGE, STATUS_NO_DAEMON, STATUS_INTERRUPTED = 130 } Status;
 
@@ -28,6 +29,7 @@ typedef enum {
     VALUE_NUMBER,  // any number
     VALUE_ANY,     // a number or boolean where it reads as one, a list where it has commas, else text
     VALUE_LIST,    // always a list; repeating the option adds to it
+    VALUE_POLICY,  // a name, or a script's path
     VALUE_SETTING, // KEY=VALUE, with the value read as VALUE_ANY
 } ValueKind;
 
@@ -63,7 +65,7 @@ struct Cli {
     // From the PROJECT operand, --cache and --no-daemon. A command may change it before its first cli_call.
     AtlasdOptions daemon;
     AtlasdClient *client; // NULL until the first cli_call
-    bool progress_shown;
+    ProgressBar progress;
 };
 
 // Each ends with an entry whose name is NULL.
@@ -75,11 +77,14 @@ bool cli_flag(const Cli *cli, const char *key); // whether Cli.own has it true
 // Calls a method, connecting first where needed, and again where the daemon was lost. Shows progress on a terminal,
 // and fails with ERROR_CANCELLED on Ctrl-C. The caller owns the result.
 json_t *cli_call(Cli *cli, const char *method, const json_t *params, Error *error);
-void cli_disconnect(Cli *cli);
+void cli_disconnect(Cli *cli); // also gives Ctrl-C its usual effect again
+bool cli_interrupted(const Cli *cli);
 
 // Prints the error, as JSON too under --json, and gives its exit status.
 Status cli_fail(Cli *cli, const Error *error);
 Error cli_error(const AtlasdError *error);
 
-// A whole command: calls the method with Cli.params, and prints the result as JSON or through `show`.
+// Prints a result as JSON or through `show`, and frees it.
+Status cli_show(Cli *cli, json_t *result, void (*show)(const json_t *result));
+// A whole command: calls the method with Cli.params, and shows the result or the error.
 Status cli_ask(Cli *cli, const char *method, void (*show)(const json_t *result));

@@ -1,0 +1,1 @@
+atlasd_module(client USES atlasd_rpc)

@@ -1,0 +1,16 @@
+#pragma once
+// The commands, for their table.
+
+#include "cli/cli.h"
+
+Status command_pack(Cli *cli); // and `repack`
+Status command_outline(Cli *cli);
+Status command_start(Cli *cli);
+Status command_status(Cli *cli);
+Status command_stop(Cli *cli);
+Status command_cache_ls(Cli *cli);
+Status command_cache_show(Cli *cli);
+Status command_cache_stats(Cli *cli);
+Status command_cache_verify(Cli *cli);
+Status command_cache_gc(Cli *cli);
+Status command_cache_clear(Cli *cli);

@@ -1,0 +1,49 @@
+#include "cli/progress.h"
+
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli/print.h"
+#include "rpc/value.h"
+
+#define ERASE_TO_END "\033[K"
+
+enum { USUAL_COLUMNS = 80 };
+static const double HIDDEN_SECONDS = 0.15; // a quick job would only flicker
+static const char FULL[] = "##############################";
+
+double clock_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static int terminal_columns(void) {
+    struct winsize size;
+    return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_COLUMNS;
+}
+
+void progress_draw(ProgressBar *bar, const json_t *progress) {
+    if (!bar->since)
+        bar->since = clock_seconds();
+    double seconds = clock_seconds() - bar->since;
+    if (!bar->enabled || seconds < HIDDEN_SECONDS)
+        return;
+    int64_t total = member_integer(progress, "total"), done = member_integer(progress, "done");
+    int cells = sizeof FULL - 1, filled = total > 0 ? (int)(cells * CLAMP(done, 0, total) / total) : 0;
+    Buffer line = {0};
+    buffer_format(&line, "[%-*.*s] %.0f s  %s", cells, filled, FULL, seconds, member_text(progress, "stage"));
+    if (total > 0)
+        buffer_format(&line, " %s/%s", figure_count(done).text, figure_count(total).text);
+    fprintf(stderr, "\r%.*s" ERASE_TO_END, terminal_columns() - 1, buffer_text(&line));
+    buffer_free(&line);
+    bar->drawn = true;
+}
+
+void progress_clear(ProgressBar *bar) {
+    if (bar->drawn)
+        fputs("\r" ERASE_TO_END, stderr);
+    *bar = (ProgressBar){.enabled = bar->enabled};
+}

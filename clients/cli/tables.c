@@ -1,0 +1,100 @@
+// Every command and option. The parser, --help, the man page and shell completion all read these tables.
+
+#include "cli/commands.h"
+
+enum { PACKING = GROUP_PACK | GROUP_RUN | GROUP_NO_DAEMON };
+
+static const Command COMMANDS[] = {
+    {"pack", "[PROJECT]", "Bring the atlases up to date, leaving unchanged sprites where they are",
+     "atlasctl pack art -o out --rotate --format pixi\n"
+     "atlasctl pack art -o out --policy tight --watch\n"
+     "atlasctl pack art -o out --check --no-daemon",
+     PACKING, command_pack},
+    {"repack", "[PROJECT]", "Run the policy again, and lay out every atlas afresh",
+     "atlasctl repack art -o out --effort best --png smallest", PACKING, command_pack},
+    {"outline", "PROJECT SPRITE", "Show where the last pack put a sprite, and its outline",
+     "atlasctl outline art hero/idle", GROUP_OUTLINE | GROUP_NO_DAEMON, command_outline},
+    {"start", "[PROJECT]", "Start the project's daemon, and print how to reach it", "atlasctl start art --tcp --json",
+     GROUP_START, command_start},
+    {"status", "[PROJECT]", "Show whether the daemon runs, and what it is doing", NULL, 0, command_status},
+    {"stop", "[PROJECT]", "Cancel the daemon's jobs, and wait until it has ended", NULL, 0, command_stop},
+    {"cache ls", "[PROJECT]", "List the cached atlases, and why each was last dirty", NULL, GROUP_NO_DAEMON,
+     command_cache_ls},
+    {"cache show", "PROJECT ATLAS", "Show an atlas's key, files and members", "atlasctl cache show art Characters",
+     GROUP_NO_DAEMON, command_cache_show},
+    {"cache stats", "[PROJECT]", "Show the cache's size, by kind of entry", NULL, GROUP_NO_DAEMON, command_cache_stats},
+    {"cache verify", "[PROJECT]", "Check every entry, and drop the damaged ones", NULL, GROUP_NO_DAEMON,
+     command_cache_verify},
+    {"cache gc", "[PROJECT]", "Drop what is no longer needed, and shrink the cache's file", NULL, GROUP_NO_DAEMON,
+     command_cache_gc},
+    {"cache clear", "[PROJECT]", "Empty the cache", NULL, GROUP_NO_DAEMON, command_cache_clear},
+    {0},
+};
+
+// The daemon's options, and atlasctl's own.
+#define PARAM(name, value, key, kind, groups, help)                                                                    \
+    { name, value, key, help, groups, kind, 0, false }
+#define OWN(name, value, key, kind, groups, help)                                                                      \
+    { name, value, key, help, groups, kind, 0, true }
+
+static const Option OPTIONS[] = {
+    {"output", "DIR", "output", "Where atlases go (`output` in atlasd.yaml, else ./atlases)", GROUP_PACK, VALUE_PATH,
+     'o', false},
+    PARAM("format", "A,B", "format", VALUE_LIST, GROUP_PACK, "Engine formats to write beside the manifest"),
+    PARAM("policy", "default|tight|tight-rotate|FILE.lua", "policy", VALUE_POLICY, GROUP_PACK,
+          "What groups sprites into atlases"),
+    PARAM("mode", "rect|tight|sliced", "mode", VALUE_TEXT, GROUP_PACK,
+          "Pack rectangles, outlines or horizontal slices"),
+    PARAM("algorithm", "auto|maxrects|guillotine|shelf|quad", "algorithm", VALUE_TEXT, GROUP_PACK,
+          "The rectangle packer (auto)"),
+    PARAM("effort", "fast|normal|best", "effort", VALUE_TEXT, GROUP_PACK, "How long to search for a layout (normal)"),
+    PARAM("rotate", NULL, "rotate", VALUE_TRUE, GROUP_PACK, "Let sprites turn and flip"),
+    PARAM("no-rotate", NULL, "rotate", VALUE_FALSE, GROUP_PACK, "Keep every sprite upright"),
+    PARAM("trim", NULL, "trim", VALUE_TRUE, GROUP_PACK, "Cut off clear borders (the default)"),
+    PARAM("no-trim", NULL, "trim", VALUE_FALSE, GROUP_PACK, "Keep clear borders"),
+    PARAM("alpha-threshold", "N", "alpha_threshold", VALUE_INTEGER, GROUP_PACK, "Alpha up to N counts as clear (0)"),
+    PARAM("padding", "N", "padding", VALUE_INTEGER, GROUP_PACK, "Clear texels between sprites (2; 8 with mipmaps)"),
+    PARAM("extrude", "N", "extrude", VALUE_INTEGER, GROUP_PACK, "Repeat each sprite's edge N times (0)"),
+    PARAM("max-size", "N", "max_size", VALUE_INTEGER, GROUP_PACK, "The longest side of a page (2048)"),
+    PARAM("pot", NULL, "pot", VALUE_TRUE, GROUP_PACK, "Make page sides powers of two"),
+    PARAM("square", NULL, "square", VALUE_TRUE, GROUP_PACK, "Make pages square"),
+    PARAM("scale", "A,B", "scale", VALUE_LIST, GROUP_PACK, "Scale variants, such as 1,0.5"),
+    PARAM("premultiplied", NULL, "premultiplied", VALUE_TRUE, GROUP_PACK, "Multiply colour by alpha"),
+    PARAM("png", "fast|smallest", "png", VALUE_TEXT, GROUP_PACK, "How hard to compress pages (fast)"),
+    PARAM("texture-format", "NAME", "texture_format", VALUE_TEXT, GROUP_PACK,
+          "The GPU format, such as bc3, etc2_rgba or astc_6x6 (rgba32)"),
+    PARAM("container", "none|ktx2|dds", "container", VALUE_TEXT, GROUP_PACK, "The file that holds a GPU texture"),
+    PARAM("mipmaps", NULL, "mipmaps", VALUE_TRUE, GROUP_PACK, "Make mip levels, and leave room for them"),
+    PARAM("vertex-cost", "N", "vertex_cost", VALUE_NUMBER, GROUP_PACK, "The texels that an outline's vertex must save"),
+    PARAM("slice-seam-rows", "N", "slice_seam_rows", VALUE_INTEGER, GROUP_PACK,
+          "Rows repeated at a cut between slices"),
+    PARAM("slice-vertex-memory", "N", "slice_vertex_memory", VALUE_NUMBER, GROUP_PACK,
+          "The memory of a slice's vertex, in texels"),
+    PARAM("slice-vertex-tax", "N", "slice_vertex_tax", VALUE_NUMBER, GROUP_PACK,
+          "What else a slice's vertex costs, in texels"),
+    PARAM("set", "KEY=VALUE", NULL, VALUE_SETTING, GROUP_PACK, "Any setting, such as filter=point or pivot=0.5,1"),
+    PARAM("target", "NAME", "target", VALUE_TEXT, GROUP_PACK, "The Unity platform whose overrides apply (Standalone)"),
+    PARAM("for", "play|build", "for", VALUE_TEXT, GROUP_PACK, "Pack only if the project's packing mode says so"),
+    {"jobs", "N", "jobs", "The most threads to use (every core)", GROUP_PACK, VALUE_INTEGER, 'j', false},
+    OWN("watch", NULL, "watch", VALUE_TRUE, GROUP_RUN, "Pack again after every change, until Ctrl-C"),
+    PARAM("check", NULL, "check", VALUE_TRUE, GROUP_RUN, "Write no atlas, and fail if the output is stale"),
+    OWN("depfile", "FILE", "depfile", VALUE_TEXT, GROUP_RUN, "Write the pack's inputs for Make or Ninja"),
+    OWN("depfile-target", "FILE", "depfile_target", VALUE_TEXT, GROUP_RUN, "The depfile's target (the manifests)"),
+    PARAM("atlas", "NAME", "atlas", VALUE_TEXT, GROUP_OUTLINE, "The atlas to look in, where several hold the sprite"),
+    OWN("tcp", NULL, "tcp", VALUE_TRUE, GROUP_START, "Also listen on a loopback port, behind a token"),
+    OWN("no-daemon", NULL, "no_daemon", VALUE_TRUE, GROUP_NO_DAEMON, "Leave no process running afterwards"),
+    OWN("cache", "DIR", "cache", VALUE_PATH, GROUP_COMMON,
+        "The cache (PROJECT/.atlasd; in Unity, Library/AtlasdCache)"),
+    OWN("json", NULL, "json", VALUE_TRUE, GROUP_COMMON, "Print one JSON object, and nothing else, on standard output"),
+    {"help", NULL, "help", "Show the help, or a command's", GROUP_COMMON, VALUE_TRUE, 'h', true},
+    OWN("version", NULL, "version", VALUE_TRUE, GROUP_COMMON, "Show the version"),
+    {0},
+};
+
+const Command *cli_commands(void) {
+    return COMMANDS;
+}
+
+const Option *cli_options(void) {
+    return OPTIONS;
+}

@@ -1,0 +1,36 @@
+#pragma once
+// The thread of the one job that runs. It takes turns with other processes that use the same cache: a daemon that is
+// being replaced, or the child of `--no-daemon`.
+
+#include <uv.h>
+
+#include "build/builder.h"
+#include "rpc/endpoint.h"
+
+typedef struct {
+    const char *stage;
+    size_t done, total;
+} Progress;
+
+// The loop fills in the first group and calls runner_start. Once `done` has fired, it calls runner_join.
+typedef struct {
+    const Endpoint *endpoint;
+    const Method *method;
+    Call call;       // without its workers
+    json_t *earlier; // a repack's report, which is also this one's if a pack would now change nothing; or NULL
+    bool polite;     // leaves the processor to the threads that answer questions
+    uv_async_t *done;
+
+    atomic_bool cancelled;
+    json_t *result; // the loop's to free; NULL for `error`
+    Error error;
+
+    uv_thread_t thread;
+    bool started;
+    uv_mutex_t mutex;
+    Progress progress;
+} Runner;
+
+void runner_start(Runner *runner);
+Progress runner_progress(Runner *runner);
+void runner_join(Runner *runner);

@@ -1,0 +1,1 @@
+atlasd_module(rpc USES atlasd_base PACKAGES msgpack jansson)

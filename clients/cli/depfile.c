@@ -20,7 +20,7 @@ static void add_escaped(Buffer *rule, const char *path, size_t length) {
 
 // Rules name files from the folder that the build runs in.
 static const char *shortened(const char *path, const char *working_folder) {
-    const char *inside = path_within(path, working_folder);
+    const char *inside = path_relative(path, working_folder);
     return !inside ? path : inside[0] ? inside : ".";
 }
 

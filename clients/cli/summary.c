@@ -99,7 +99,7 @@ static void print_outcome(const json_t *report, double seconds, bool checking) {
     int64_t written = member_integer(json_object_get(report, "work"), "files_written");
     int64_t removed = member_integer(json_object_get(report, "work"), "files_removed");
     char *working_folder = path_canonical(".");
-    const char *output = member_text(report, "output"), *inside = path_within(output, working_folder);
+    const char *output = member_text(report, "output"), *inside = path_relative(output, working_folder);
     Buffer line = {0};
     output = inside && inside[0] ? inside : output;
     if (written)

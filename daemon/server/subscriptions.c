@@ -45,7 +45,7 @@ static void note_change(void *listener, Change change, const char *path) {
         add_path(open_files, path);
     else if (change == CHANGE_DONE)
         json_object_del(open_files, path);
-    const char *inside = path ? path_within(path, server->endpoint->project) : NULL;
+    const char *inside = path ? path_relative(path, server->endpoint->project) : NULL;
     for (size_t i = 0; i < server->connections.count; i++) {
         Connection *connection = server->connections.items[i];
         if (!watched_options(connection))

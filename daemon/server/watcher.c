@@ -69,9 +69,9 @@ static Place place_of(const Watcher *watcher, const char *path) {
     const char *folder;
     json_t *unused;
     json_object_foreach(watcher->ignored, folder, unused) {
-        if (path_within(path, folder))
+        if (path_relative(path, folder))
             return PLACE_IGNORED;
-        if (path_within(folder, path))
+        if (path_relative(folder, path))
             place = PLACE_ABOVE_IGNORED;
     }
     return place;

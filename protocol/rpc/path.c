@@ -41,7 +41,7 @@ char *path_canonical(const char *path) {
     return buffer_text(&resolved);
 }
 
-const char *path_within(const char *path, const char *folder) {
+const char *path_relative(const char *path, const char *folder) {
     if (!text_starts_with(path, folder))
         return NULL;
     const char *rest = path + strlen(folder);

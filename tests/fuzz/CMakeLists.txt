@@ -1,0 +1,18 @@
+# fuzz_NAME.c is a libFuzzer target, linked with each module whose headers it includes. Without ATLASD_FUZZ it is
+# only compiled, so that the usual warnings and lint reach it.
+file(GLOB sources CONFIGURE_DEPENDS fuzz_*.c)
+foreach(source ${sources})
+  cmake_path(GET source STEM name)
+  if(ATLASD_FUZZ)
+    add_executable(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT ${source})
+  endif()
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(STRINGS ${source} includes REGEX "^#include \"[a-z_]+/")
+  foreach(include ${includes})
+    string(REGEX MATCH "\"([a-z_]+)/" _ ${include})
+    target_link_libraries(${name} PRIVATE atlasd_${CMAKE_MATCH_1})
+  endforeach()
+endforeach()

@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "layout/mask_scan.h"
 
 enum { CHOSEN_PROBES = 8, CHOICE_POOL = 64 };
@@ -58,11 +60,43 @@ static void bring_best_forward(Piece *pieces, size_t count) {
     }
 }
 
+static void draw_layer(Halo *halo, const Mask *mask, int layer, int reach) {
+    size_t rows = (size_t)halo->rows;
+    int margin = halo->reach - reach;
+    for (int y = 0; y < mask->size.height; y++)
+        for (uint32_t i = mask->rows[y]; i < mask->rows[y + 1]; i++) {
+            int start = mask->runs[i].start + margin, end = mask->runs[i].end + margin + 2 * reach;
+            for (int strip = start / 64; strip * 64 < end; strip++)
+                halo->words[(size_t)(2 * strip + layer) * rows + (size_t)(y + margin)] |= strip_bits(strip, start, end);
+        }
+    for (int strip = 0; strip < halo->strips; strip++) {
+        uint64_t *column = halo->words + (size_t)(2 * strip + layer) * rows;
+        for (int reached = 0, step = 1; reached < 2 * reach; reached += step) {
+            step = MIN(reached + 1, 2 * reach - reached);
+            for (int y = halo->rows - 1; y >= step; y--)
+                column[y] |= column[y - step];
+        }
+        for (size_t y = 0; y < rows; y++)
+            halo->area += __builtin_popcountll(column[y]);
+    }
+}
+
+static Halo halo_new(const Mask *mask) {
+    int64_t area = mask_area(mask);
+    Halo halo = {.reach = CLAMP((int)(sqrt((double)area) * 10 / 100) + 3, 2, 32), .area = (int32_t)(-2 * area)};
+    halo.strips = (mask->size.width + 2 * halo.reach + 63) / 64;
+    halo.rows = mask->size.height + 2 * halo.reach;
+    halo.words = NEW(uint64_t, 2 * (size_t)halo.strips * (size_t)halo.rows);
+    draw_layer(&halo, mask, 0, MIN(halo.reach, 2));
+    draw_layer(&halo, mask, 1, halo.reach);
+    return halo;
+}
+
 Footprint footprint_new(Mask mask) {
     Pieces pieces = cut_into_pieces(&mask);
     Piece *ordered = scattered(&pieces);
     bring_best_forward(ordered, MIN(pieces.count, CHOICE_POOL));
-    size_t count = (pieces.count + LEADING_PROBES - 1) / LEADING_PROBES * LEADING_PROBES;
+    size_t count = (pieces.count + PROBE_BATCH - 1) / PROBE_BATCH * PROBE_BATCH;
     Footprint footprint = {.mask = mask, .probes = NEW(Probe, count), .probe_count = (uint32_t)count};
     for (size_t i = 0; i < count; i++) {
         Piece piece = ordered[i < pieces.count ? i : 0];
@@ -74,7 +108,12 @@ Footprint footprint_new(Mask mask) {
     return footprint;
 }
 
+void footprint_add_halo(Footprint *footprint) {
+    footprint->halo = halo_new(&footprint->mask);
+}
+
 void footprint_free(Footprint *footprint) {
     mask_free(&footprint->mask);
     free(footprint->probes);
+    free(footprint->halo.words);
 }

@@ -1,17 +1,34 @@
 #include "layout/mask_scan.h"
 
+// Shifted reads reach one strip to the left and two to the right.
+static size_t word_count(const MaskPage *page) {
+    return (size_t)(page->strips + 3) * PLANE_COUNT * (size_t)page->rows;
+}
+
+static size_t tile_count(const MaskPage *page) {
+    return (size_t)page->strips * (size_t)(page->rows / TILE_ROWS);
+}
+
 MaskPage mask_page_new(Size size, int padding, int block) {
     MaskPage page = {.size = size, .padding = padding, .block = MAX(block, 1), .vectors = vectors_available()};
     page.strips = (size.width + 63) / 64;
     page.rows = size.height + TILE_ROWS + 8;
-    // Shifted reads reach one strip to the left and two to the right.
-    page.words = NEW(uint64_t, (size_t)(page.strips + 3) * PLANE_COUNT * (size_t)page.rows);
+    page.words = NEW(uint64_t, word_count(&page));
+    page.naps = NEW(Nap, tile_count(&page));
     return page;
+}
+
+MaskPage mask_page_copy(const MaskPage *page) {
+    MaskPage copy = *page;
+    copy.words = memory_copy(page->words, word_count(page), sizeof(uint64_t));
+    copy.naps = memory_copy(page->naps, tile_count(page), sizeof(Nap));
+    return copy;
 }
 
 void mask_page_free(MaskPage *page) {
     free(page->words);
-    page->words = NULL;
+    free(page->naps);
+    *page = (MaskPage){0};
 }
 
 static bool comes_before(Spot a, int a_bottom, Spot b, int b_bottom) {
@@ -93,6 +110,7 @@ void mask_page_stamp(MaskPage *page, const Mask *mask, int x, int y) {
         for (uint32_t i = mask->rows[row]; i < mask->rows[row + 1]; i++)
             close_box(page, reach(page, x + mask->runs[i].start, x + mask->runs[i].end, size.width), down);
     }
-    derive_planes(page, reach(page, x, x + mask->size.width, size.width),
-                  reach(page, y, y + mask->size.height, size.height));
+    Run down = reach(page, y, y + mask->size.height, size.height);
+    derive_planes(page, reach(page, x, x + mask->size.width, size.width), down);
+    page->open_from = MAX(page->open_from, down.end);
 }

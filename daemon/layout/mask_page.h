@@ -1,6 +1,6 @@
 #pragma once
 // A page of bits on which masks find their places: the core of the mask packer, for sprites and UV islands alike.
-// Searches only read, so threads may share a page that nobody stamps, and footprints at any time.
+// Threads may share footprints, and a page that they only read.
 
 #include "shape/mask.h"
 
@@ -11,15 +11,29 @@ typedef struct {
     uint16_t y, column, shift;
 } Probe;
 
+// The texels near a mask, in strips as a page has them. For each strip come its rows within a short reach, and
+// then its rows within `reach`.
+typedef struct {
+    int reach, strips, rows;
+    int32_t area; // of both layers
+    uint64_t *words;
+} Halo;
+
 // One mask in one orientation, made ready for searching.
 typedef struct {
     Mask mask;
     Probe *probes; // together they cover the mask; those likeliest to fail come first
     uint32_t probe_count;
+    Halo halo;
 } Footprint;
 
-Footprint footprint_new(Mask mask); // takes over the mask
+Footprint footprint_new(Mask mask);            // takes over the mask
+void footprint_add_halo(Footprint *footprint); // for mask_page_snuggest
 void footprint_free(Footprint *footprint);
+
+typedef struct {
+    uint8_t length, left; // in searches
+} Nap;
 
 // Bit x of plane k says that one of the 2^k texels from x on is closed to further masks. A plane is cut into strips
 // of 64 texels whose rows follow one another, so that one vector tests 64 places in each of several rows.
@@ -28,7 +42,9 @@ typedef struct {
     int padding, block; // as in LayoutSettings
     Vectors vectors;    // the best that this processor has; all give the same results
     int strips, rows;
+    int open_from; // no texel is closed from this row down
     uint64_t *words;
+    Nap *naps; // one for each tile, row by row
 } MaskPage;
 
 // The top left of a mask's box, and which of the footprints it is.
@@ -38,11 +54,23 @@ typedef struct {
 } Spot;
 
 MaskPage mask_page_new(Size size, int padding, int block);
+MaskPage mask_page_copy(const MaskPage *page);
 void mask_page_free(MaskPage *page);
 
 // Of all legal places of all the footprints, the one whose bottom edge is highest on the page; then the leftmost,
 // then the earliest choice. Only the page's top left part of the size `within` is used.
 bool mask_page_first(const MaskPage *page, const Footprint *choices, size_t count, Size within, Spot *spot);
+
+// How hard mask_page_snuggest looks, in tiles of 64 by 64 places.
+typedef struct {
+    int patience;    // it stops after this many tiles that have a legal place, counted from the top
+    int longest_nap; // a tile where search after search found nothing sits out up to this many; 0 misses no place
+} Diligence;
+
+// A legal place where a footprint has as much of its halo as possible closed already, or beyond `within`, and so
+// wastes least room. Slower than mask_page_first, and denser. It changes the page's naps.
+bool mask_page_snuggest(MaskPage *page, const Footprint *choices, size_t count, Size within, Diligence diligence,
+                        Spot *spot);
 
 // Closes the mask's texels, their padding and their blocks. It may reach beyond the page.
 void mask_page_stamp(MaskPage *page, const Mask *mask, int x, int y);

@@ -6,11 +6,16 @@
 enum {
     PLANE_COUNT = 7, // runs of 1 to 64 texels
     TILE_ROWS = 64,
-    LEADING_PROBES = 4, // these settle most tiles; a footprint's probes are a multiple of it
+    PROBE_BATCH = 4, // the first batch settles most tiles; a footprint has whole batches
 };
 
 static inline uint64_t *page_column(const MaskPage *page, int strip, int plane) {
     return page->words + ((size_t)(strip + 1) * PLANE_COUNT + (size_t)plane) * (size_t)page->rows;
+}
+
+// The texels from `start` up to `end` that lie in a strip which they reach.
+static inline uint64_t strip_bits(int strip, int start, int end) {
+    return UINT64_MAX << MAX(start - strip * 64, 0) & UINT64_MAX >> MAX(strip * 64 + 64 - end, 0);
 }
 
 // Bit i of row j: the footprint may lie at x = 64 * strip + i, y = top + j.
@@ -22,3 +27,6 @@ Vectors vectors_available(void);
 
 // Fills in the tile for places up to `last` in x and y. False, with the tile undefined, where none is legal.
 bool scan_tile(const MaskPage *page, const Footprint *footprint, int strip, int top, Spot last, Tile *tile);
+
+// How many texels of the halo of a mask at x and y, its own included, are open and lie in `within`.
+int64_t count_open(const MaskPage *page, const Halo *halo, int x, int y, Size within);

@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "shape/mask.h"
 
+enum { OUTLINE_MAX_POINTS = 10000 }; // of an authored outline
+
 // A mesh inside the mask's box that holds each texel of `visible` whole, and all of the box within `margin` of one.
 // Its vertices are texel corners and its triangles never overlap. A vertex is kept only where it saves more than
 // `vertex_cost` texels. An empty mask gives the box's quad.

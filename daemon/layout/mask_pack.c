@@ -1,0 +1,281 @@
+// Fills pages of the largest size while the parts need more than one, then looks for the least page for the rest.
+
+#include <math.h>
+
+#include "layout/mask_layout.h"
+#include "layout/mask_trial.h"
+#include "layout/pieces.h"
+#include "layout/rect_layout.h"
+
+enum { MAX_ROUND = 8 };
+
+typedef struct {
+    int patience;
+    int share_pages; // more pages than this are filled in separate shares, since each part searches all of its share
+    int64_t work;    // for the trials of one search, in tiles
+    size_t least_trials, most_trials;
+} Budget;
+
+static Budget budget_of(Effort effort) {
+    static const Budget BUDGETS[] = {[EFFORT_FAST] = {4, 2, 0, 1, 1},
+                                     [EFFORT_NORMAL] = {24, 5, 1500000, 2, 32},
+                                     [EFFORT_BEST] = {128, 10, 30000000, 2, 512}};
+    Budget budget = BUDGETS[effort];
+    budget.patience = budget.patience;
+    budget.share_pages = budget.share_pages;
+    if (0)
+        budget.least_trials = budget.most_trials = 0;
+    return budget;
+}
+
+typedef struct {
+    Packing packing;
+    Budget budget;
+    Size limit;
+    Placement *placements;
+    ARRAY(Size) pages;
+} Packer;
+
+// Independent of the turns, so that a pack with more turns can repeat the one with fewer.
+static size_t trial_count(const Packer *packer, const Parts *parts) {
+    int64_t tiles = parts_area(parts->items, parts->count) / 4096;
+    int64_t work = (int64_t)parts->count * (tiles + 10 * MIN(tiles, packer->budget.patience) + 20);
+    size_t count = (size_t)(packer->budget.work / work) / 2 * 2;
+    return CLAMP(count, packer->budget.least_trials, packer->budget.most_trials);
+}
+
+typedef struct {
+    Packing *packing;
+    MaskTrial *trials;
+} Round;
+
+static void run_one(void *context, size_t index) {
+    Round *round = context;
+    mask_trial_run(&round->trials[index], round->packing);
+}
+
+static void run_trials(Packer *packer, MaskTrial *trials, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        packer->packing.planned += trials[i].parts->count;
+    workers_run(packer->packing.workers, NULL, count, run_one, &(Round){&packer->packing, trials});
+}
+
+static int64_t trial_cost(const Packer *packer, const MaskTrial *trial) {
+    const LayoutSettings *settings = packer->packing.settings;
+    if (!trial->fits)
+        return INT64_MAX;
+    if (trial->target.width)
+        return page_cost(page_around(trial->extents.items[0], settings), settings);
+    return (int64_t)(trial->extents.count - 1) * size_area(packer->limit) + trial->last_area;
+}
+
+// Frees the worse of the two, and leaves the other in `best`.
+static void keep_better(const Packer *packer, MaskTrial *best, MaskTrial *other) {
+    bool better = !best->parts || trial_cost(packer, other) < trial_cost(packer, best);
+    mask_trial_free(better ? best : other);
+    if (better)
+        *best = *other;
+}
+
+// Makes the first pages of a trial final. The parts on its other pages go to `rest`.
+static void keep_pages(Packer *packer, const MaskTrial *trial, size_t page_count, Parts *rest) {
+    for (size_t i = 0; i < trial->parts->count; i++) {
+        Placement placement = trial->placements[i];
+        if ((size_t)placement.page >= page_count)
+            ARRAY_PUSH(*rest, trial->parts->items[i]);
+        placement.page = (int32_t)(packer->pages.count + MIN((size_t)placement.page, page_count));
+        packer->placements[trial->parts->items[i].item] = placement;
+    }
+    for (size_t i = 0; i < page_count; i++)
+        ARRAY_PUSH(packer->pages, page_around(trial->extents.items[i], packer->packing.settings));
+}
+
+// The least width that each part has a turn for.
+static int32_t least_width(const Packer *packer, const Parts *parts) {
+    int32_t least = 1;
+    for (size_t i = 0; i < parts->count; i++) {
+        const LayoutItem *item = &packer->packing.items[parts->items[i].item];
+        int32_t width = packer->limit.width;
+        for (Turn turn = TURN_NONE; turn < TURN_COUNT; turn++)
+            if (item->turns & TURN_BIT(turn) && size_holds(packer->limit, turn_size(turn, item->size)))
+                width = MIN(width, turn_size(turn, item->size).width);
+        least = MAX(least, width);
+    }
+    return least;
+}
+
+// A page of about `area`: the first one square, the others of any moderate shape.
+static Size target_for(const Packer *packer, double area, int32_t narrowest, uint64_t seed) {
+    const LayoutSettings *settings = packer->packing.settings;
+    double stretch = seed && !settings->square ? 0.65 + 0.85 * mask_trial_random(&seed) : 1;
+    area *= seed ? 1.003 - 15 / 1000.0 * mask_trial_random(&seed) : 1;
+    // Near the largest page a trial that overflows is lost, so it is left some room to grow.
+    double width = MAX(sqrt(area) * stretch, settings->square ? 0 : 1.1 * area / packer->limit.height);
+    Size size = page_around((Size){(int32_t)CLAMP(width, narrowest, packer->limit.width), 1}, settings);
+    return page_around((Size){size.width, (int32_t)MIN(area / size.width, packer->limit.height)}, settings);
+}
+
+// The best trial on one page. Each round aims a little under the least area that those before it needed.
+static MaskTrial shrink(Packer *packer, const Parts *parts) {
+    double taken = (double)parts_area(parts->items, parts->count), aim = taken * 112 / 100, needed = INFINITY;
+    int32_t narrowest = least_width(packer, parts);
+    size_t total = trial_count(packer, parts);
+    MaskTrial best = {0};
+    for (size_t done = 0, count; done < total; done += count) {
+        MaskTrial trials[MAX_ROUND];
+        count = MIN(total - done, CLAMP(done / 4 * 2, 2, MAX_ROUND));
+        for (size_t i = 0; i < count; i++)
+            trials[i] = (MaskTrial){.parts = parts,
+                                    .seed = done + i,
+                                    .diligence = (Diligence){packer->budget.patience, 8},
+                                    .target = target_for(packer, aim, narrowest, (done + i) << 32)};
+        run_trials(packer, trials, count);
+        for (size_t i = 0; i < count; i++) {
+            if (trials[i].fits)
+                needed = MIN(needed, (double)size_area(trials[i].extents.items[0]));
+            keep_better(packer, &best, &trials[i]);
+        }
+        if (!best.fits || workers_cancelled(packer->packing.workers))
+            break;
+        aim = packer->packing.settings->power_of_two ? taken : needed;
+    }
+    return best;
+}
+
+// Deals the parts out so that each share has the same mix of sizes.
+static Parts *deal(Parts *parts, size_t share_count) {
+    Parts *shares = NEW(Parts, share_count);
+    int64_t *areas = NEW(int64_t, share_count);
+    parts_sort(parts);
+    for (size_t first = 0, count; first < parts->count; first += count) {
+        size_t least = 0;
+        for (size_t i = 1; i < share_count; i++)
+            least = areas[i] < areas[least] ? i : least;
+        count = parts_together(parts, first);
+        areas[least] += parts_area(parts->items + first, count);
+        for (size_t i = first; i < first + count; i++)
+            ARRAY_PUSH(shares[least], parts->items[i]);
+    }
+    free(areas);
+    return shares;
+}
+
+// Fills pages of the largest size and keeps all but the last of each share, whose parts replace `parts`. With one
+// share, those have their places on a further page already, and `last` is their extent.
+static bool spill(Packer *packer, Parts *parts, size_t share_count, Size *last, size_t *misfit) {
+    Parts *shares = deal(parts, share_count), rest = {0};
+    size_t each = trial_count(packer, &shares[0]);
+    each = share_count > 1 ? (each + share_count - 1) / share_count : each;
+    MaskTrial *trials = NEW(MaskTrial, share_count * each);
+    for (size_t i = 0; i < share_count * each; i++)
+        trials[i] = (MaskTrial){
+            .parts = &shares[i / each], .seed = i % each, .diligence = (Diligence){packer->budget.patience, 8}};
+    run_trials(packer, trials, share_count * each);
+    bool fits = true;
+    for (size_t share = 0; share < share_count; share++) {
+        MaskTrial best = {0};
+        for (size_t i = 0; i < each; i++)
+            keep_better(packer, &best, &trials[share * each + i]);
+        if (best.fits && best.extents.count) {
+            keep_pages(packer, &best, best.extents.count - 1, &rest);
+            *last = best.extents.items[best.extents.count - 1];
+        } else if (!best.fits) {
+            *misfit = best.misfit;
+            fits = false;
+        }
+        mask_trial_free(&best);
+        free(shares[share].items);
+    }
+    free(trials);
+    free(shares);
+    free(parts->items);
+    *parts = rest;
+    return fits;
+}
+
+static size_t share_count_for(const Packer *packer, const Parts *parts) {
+    // Small pages are quick to search, so a share may have more of them.
+    int64_t share_area = packer->budget.share_pages * MAX(size_area(packer->limit), 1024 * 1024);
+    size_t count = (size_t)(parts_area(parts->items, parts->count) / share_area) + 1;
+    return count == 1 ? 1 : (count + 1) / 2 * 2;
+}
+
+// Keeps the least page that holds all the parts, if it is better than one around `known`.
+static bool finish_on_one_page(Packer *packer, const Parts *parts, Size known) {
+    const LayoutSettings *settings = packer->packing.settings;
+    MaskTrial best = shrink(packer, parts);
+    bool better =
+        trial_cost(packer, &best) < (known.width ? page_cost(page_around(known, settings), settings) : INT64_MAX);
+    if (better)
+        keep_pages(packer, &best, 1, NULL);
+    else if (known.width)
+        ARRAY_PUSH(packer->pages, page_around(known, settings));
+    mask_trial_free(&best);
+    return better || known.width;
+}
+
+static bool pack_parts(Packer *packer, Parts *parts, size_t *misfit) {
+    Size last = {0};
+    for (size_t shares = SIZE_MAX; (shares = MIN(share_count_for(packer, parts), shares - 1)) > 1;)
+        if (!spill(packer, parts, shares, &last, misfit))
+            return false;
+    if (parts_area(parts->items, parts->count) <= size_area(packer->limit) &&
+        finish_on_one_page(packer, parts, (Size){0}))
+        return true;
+    return spill(packer, parts, 1, &last, misfit) && finish_on_one_page(packer, parts, last);
+}
+
+static bool pack_masks(const LayoutItem *items, size_t count, const LayoutSettings *settings, const Workers *workers,
+                       Layout *layout, Error *error) {
+    *layout = (Layout){.placements = NEW(Placement, count)};
+    if (!items_fit(items, count, settings, layout, error))
+        return false;
+    Packer packer = {.packing = {.items = items, .settings = settings, .workers = workers},
+                     .budget = budget_of(settings->effort),
+                     .limit = page_limit(settings),
+                     .placements = layout->placements};
+    Parts parts = parts_new(items, count, settings);
+    bool packed = !count || pack_parts(&packer, &parts, &layout->misfit);
+    free(parts.items);
+    layout->pages = packer.pages.items;
+    layout->page_count = packer.pages.count;
+    return workers_may_continue(workers, error) &&
+           (packed || FAIL(error, ERROR_DOES_NOT_FIT, NULL,
+                           "the sprites that must share a page do not fit on one; raise the maximum size"));
+}
+
+typedef bool Method(const LayoutItem *items, size_t count, const LayoutSettings *settings, const Workers *workers,
+                    Layout *layout, Error *error);
+
+// Takes another method's layout where it is no larger, or where there is none yet. Gives whether there is one now.
+static bool try_rival(Method *method, const LayoutItem *items, size_t count, const LayoutSettings *settings,
+                      const Workers *workers, bool packed, Layout *layout) {
+    Layout rival;
+    Error ignored;
+    Workers silent = {.count = workers->count, .cancelled = workers->cancelled};
+    bool wins = method(items, count, settings, &silent, &rival, &ignored) &&
+                (!packed || layout_area(&rival) <= layout_area(layout));
+    layout_free(wins ? layout : &rival);
+    if (wins)
+        *layout = rival;
+    return packed || wins;
+}
+
+// A greedy search can do worse with more freedom, so it also runs with the lowest turns alone, and with boxes.
+bool mask_layout_pack(const LayoutItem *items, size_t count, const LayoutSettings *settings, const Workers *workers,
+                      Layout *layout, Error *error) {
+    bool packed = pack_masks(items, count, settings, workers, layout, error), may_turn = false;
+    LayoutItem *unturned = memory_copy(items, count, sizeof(LayoutItem));
+    int64_t box_area = 0;
+    for (size_t i = 0; i < count; i++) {
+        unturned[i].turns &= -items[i].turns;
+        may_turn |= unturned[i].turns != items[i].turns;
+        box_area += size_area(items[i].size);
+    }
+    if (may_turn && 1)
+        packed = try_rival(pack_masks, unturned, count, settings, workers, packed, layout);
+    if (!packed || box_area <= layout_area(layout))
+        packed = try_rival(rect_layout_pack, items, count, settings, workers, packed, layout);
+    free(unturned);
+    return workers_may_continue(workers, error) && packed;
+}

@@ -1,0 +1,191 @@
+#include "layout/mask_sheet.h"
+
+#include <string.h>
+
+static bool masks_equal(const Mask *a, const Mask *b) {
+    return a->size.width == b->size.width && a->size.height == b->size.height &&
+           !memcmp(a->rows, b->rows, ((size_t)a->size.height + 1) * sizeof(uint32_t)) &&
+           !memcmp(a->runs, b->runs, a->rows[a->size.height] * sizeof(Run));
+}
+
+static void add_pose(Poses *poses, Mask mask, Turn turn) {
+    for (uint32_t i = 0; i < poses->count; i++)
+        if (masks_equal(&poses->footprints[i].mask, &mask)) {
+            mask_free(&mask);
+            return;
+        }
+    poses->turns[poses->count] = turn;
+    poses->footprints[poses->count] = footprint_new(mask);
+    footprint_add_halo(&poses->footprints[poses->count++]);
+}
+
+Poses poses_new(const LayoutItem *item) {
+    Poses poses = {0};
+    for (Turn first = TURN_NONE; first < TURN_COUNT; first += TURN_TRANSPOSE) {
+        if (!(item->turns >> first & TURNS_FLIPS))
+            continue;
+        Mask base = item->mask ? mask_turned(item->mask, first) : mask_full(turn_size(first, item->size));
+        for (Turn flip = TURN_NONE; flip < TURN_TRANSPOSE; flip++)
+            if (item->turns & TURN_BIT(first | flip))
+                add_pose(&poses, mask_turned(&base, flip), first | flip);
+        mask_free(&base);
+    }
+    return poses;
+}
+
+void poses_free(Poses *poses) {
+    while (poses->count)
+        footprint_free(&poses->footprints[--poses->count]);
+}
+
+static int64_t taken_area(const LayoutItem *item, const LayoutSettings *settings) {
+    int gap = MAX(settings->padding, settings->block / 2);
+    if (!item->mask)
+        return size_area((Size){item->size.width + gap, item->size.height + gap});
+    Mask spread = mask_spread(item->mask, gap);
+    int64_t area = mask_area(&spread);
+    mask_free(&spread);
+    return area;
+}
+
+Parts parts_new(const LayoutItem *items, size_t count, const LayoutSettings *settings) {
+    Parts parts = {NEW(Part, count), count, count};
+    for (uint32_t i = 0; i < count; i++)
+        parts.items[i] = (Part){.item = i,
+                                .group = items[i].group,
+                                .area = taken_area(&items[i], settings),
+                                .rank = (double)size_area(items[i].size)};
+    return parts;
+}
+
+int64_t parts_area(const Part *parts, size_t count) {
+    int64_t area = 0;
+    for (size_t i = 0; i < count; i++)
+        area += parts[i].area;
+    return area;
+}
+
+static int by_rank(const void *left, const void *right) {
+    const Part *a = left, *b = right;
+    if (a->group_rank != b->group_rank)
+        return COMPARE(b->group_rank, a->group_rank);
+    if (a->group != b->group)
+        return COMPARE(a->group, b->group);
+    return a->rank != b->rank ? COMPARE(b->rank, a->rank) : COMPARE(a->item, b->item);
+}
+
+void parts_sort(Parts *parts) {
+    uint32_t last_group = 0;
+    for (size_t i = 0; i < parts->count; i++)
+        last_group = MAX(last_group, parts->items[i].group);
+    double *sums = NEW(double, (size_t)last_group + 1);
+    for (size_t i = 0; i < parts->count; i++)
+        sums[parts->items[i].group] += parts->items[i].rank;
+    for (size_t i = 0; i < parts->count; i++)
+        parts->items[i].group_rank = parts->items[i].group ? sums[parts->items[i].group] : parts->items[i].rank;
+    free(sums);
+    sort_items(parts->items, parts->count, sizeof(Part), by_rank);
+}
+
+size_t parts_together(const Parts *parts, size_t first) {
+    size_t end = first + 1;
+    while (parts->items[first].group && end < parts->count && parts->items[end].group == parts->items[first].group)
+        end++;
+    return end - first;
+}
+
+static Size size_with(Size size, const Poses *poses, Spot spot) {
+    Size box = poses->footprints[spot.choice].mask.size;
+    return (Size){MAX(size.width, spot.x + box.width), MAX(size.height, spot.y + box.height)};
+}
+
+// The least width at which the sheet has room, at its present height or the least that a pose needs.
+static bool find_rightward(const Sheet *sheet, const Poses *poses, Spot *spot) {
+    int height = INT32_MAX;
+    for (uint32_t i = 0; i < poses->count; i++)
+        height = MIN(height, MAX(sheet->size.height, poses->footprints[i].mask.size.height));
+    bool found = false;
+    for (int low = sheet->size.width + 1, high = sheet->bits.size.width; low <= high;) {
+        int width = found ? (low + high) / 2 : high;
+        Spot trial;
+        if (mask_page_first(&sheet->bits, poses->footprints, poses->count, (Size){width, height}, &trial)) {
+            *spot = trial;
+            high = size_with((Size){0, 0}, poses, trial).width - 1;
+            found = true;
+        } else {
+            low = width + 1;
+        }
+    }
+    return found;
+}
+
+// Downward at the present width, rightward, or at worst both: whichever leaves the cheapest page.
+static Size find_cheapest_growth(const Sheet *sheet, const LayoutSettings *settings, const Poses *poses, Spot *spot) {
+    Size best = {0}, downward = {sheet->size.width, sheet->bits.size.height};
+    for (int way = 0; way < 3 && (way < 2 || !best.width); way++) {
+        Spot trial;
+        if (way == 1 ? !find_rightward(sheet, poses, &trial)
+                     : !mask_page_first(&sheet->bits, poses->footprints, poses->count,
+                                        way ? sheet->bits.size : downward, &trial))
+            continue;
+        Size size = page_around(size_with(sheet->size, poses, trial), settings);
+        if (!best.width || page_cost(size, settings) < page_cost(best, settings)) {
+            best = size;
+            *spot = trial;
+        }
+    }
+    return best;
+}
+
+// Gives the size that the sheet would then have, or none where there is no room.
+static Size sheet_find(Sheet *sheet, const Placer *placer, const Poses *poses, Spot *spot) {
+    MaskPage *bits = &sheet->bits;
+    if (mask_page_snuggest(bits, poses->footprints, poses->count, sheet->size, placer->diligence, spot))
+        return sheet->size;
+    if (placer->growth == GROW_NEVER)
+        return (Size){0};
+    Diligence awake = {placer->diligence.patience, 0};
+    if (placer->diligence.longest_nap &&
+        mask_page_snuggest(bits, poses->footprints, poses->count, sheet->size, awake, spot))
+        return sheet->size;
+    if (placer->growth == GROW_CHEAPEST)
+        return find_cheapest_growth(sheet, placer->settings, poses, spot);
+    bool found = !size_holds(sheet->size, bits->size) &&
+                 mask_page_first(bits, poses->footprints, poses->count, bits->size, spot);
+    return found ? size_with(sheet->size, poses, *spot) : (Size){0};
+}
+
+static Placement sheet_take(Sheet *sheet, const Poses *poses, Spot spot, Size size) {
+    mask_page_stamp(&sheet->bits, &poses->footprints[spot.choice].mask, spot.x, spot.y);
+    sheet->size = size;
+    sheet->extent = size_with(sheet->extent, poses, spot);
+    return (Placement){.x = spot.x, .y = spot.y, .turn = poses->turns[spot.choice]};
+}
+
+static bool place_one(Sheet *sheet, const Placer *placer, uint32_t item, Placement *placements) {
+    Poses poses = poses_new(&placer->items[item]);
+    Spot spot;
+    Size size = sheet_find(sheet, placer, &poses, &spot);
+    if (size.width)
+        placements[item] = sheet_take(sheet, &poses, spot, size);
+    poses_free(&poses);
+    return size.width;
+}
+
+bool sheet_place(Sheet *sheet, const Placer *placer, const Part *parts, size_t count, const Poses *first,
+                 Placement *placements) {
+    Spot spot;
+    Size size = sheet_find(sheet, placer, first, &spot);
+    if (!size.width)
+        return false;
+    Sheet before = *sheet;
+    before.bits = count > 1 ? mask_page_copy(&sheet->bits) : (MaskPage){0};
+    placements[parts->item] = sheet_take(sheet, first, spot, size);
+    bool fits = true;
+    for (size_t i = 1; fits && i < count; i++)
+        fits = !workers_cancelled(placer->workers) && place_one(sheet, placer, parts[i].item, placements);
+    mask_page_free(fits ? &before.bits : &sheet->bits);
+    if (!fits)
+        *sheet = before;
+    return fits;
+}

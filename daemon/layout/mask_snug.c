@@ -1,0 +1,90 @@
+// Chooses among legal places by the touching perimeter rule (Lodi, Martello and Vigo, 1999), with a halo in place
+// of the perimeter so that near misses count too.
+
+#include <math.h>
+
+#include "layout/mask_scan.h"
+
+enum { PERFECT_FIT = 1000000 };
+
+typedef struct {
+    const MaskPage *page;
+    const Footprint *choices;
+    Size within;
+    int64_t halo_total; // what count_open gives in the open
+    double worth_of_texel, price_of_row;
+    int64_t best_worth;
+    Spot best;
+} Search;
+
+static void weigh(Search *search, Spot spot) {
+    const Footprint *footprint = &search->choices[spot.choice];
+    int64_t closed = search->halo_total - count_open(search->page, &footprint->halo, spot.x, spot.y, search->within);
+    double middle = spot.y + footprint->mask.size.height * (50 / 100.0);
+    int64_t worth = (int64_t)((double)closed * search->worth_of_texel - middle * search->price_of_row);
+    if (worth > search->best_worth) {
+        search->best_worth = worth;
+        search->best = spot;
+    }
+}
+
+static uint64_t widened(uint64_t bits) {
+    return bits | bits << 1 | bits >> 1;
+}
+
+// Weighs the ends of the runs of legal places that have none above them or none below. The tile's own edges count as
+// closed, which only adds a few.
+static void weigh_tips(Search *search, const Tile *tile, Spot corner) {
+    for (int y = 0; y < TILE_ROWS; y++) {
+        uint64_t legal = tile->rows[y], ends = legal & ~(legal << 1 & legal >> 1);
+        if (!ends)
+            continue;
+        uint64_t up = y ? tile->rows[y - 1] : 0, down = y + 1 < TILE_ROWS ? tile->rows[y + 1] : 0;
+        for (uint64_t tips = ends & ~(widened(up) & widened(down)); tips; tips &= tips - 1)
+            weigh(search, (Spot){corner.x + __builtin_ctzll(tips), corner.y + y, corner.choice});
+    }
+}
+
+static bool search_tile(Search *search, size_t count, int strip, int top) {
+    bool live = false;
+    for (uint32_t i = 0; i < count; i++) {
+        Size size = search->choices[i].mask.size;
+        Spot last = {.x = search->within.width - size.width, .y = search->within.height - size.height};
+        Tile tile;
+        if (top <= last.y && strip * 64 <= last.x &&
+            scan_tile(search->page, &search->choices[i], strip, top, last, &tile)) {
+            weigh_tips(search, &tile, (Spot){strip * 64, top, i});
+            live = true;
+        }
+    }
+    return live;
+}
+
+bool mask_page_snuggest(MaskPage *page, const Footprint *choices, size_t count, Size within, Diligence diligence,
+                        Spot *spot) {
+    within = (Size){MIN(within.width, page->size.width), MIN(within.height, page->size.height)};
+    int64_t area = mask_area(&choices[0].mask);
+    Search search = {.page = page,
+                     .choices = choices,
+                     .within = within,
+                     .halo_total = choices[0].halo.area + 2 * area,
+                     .worth_of_texel = (double)PERFECT_FIT / MAX(choices[0].halo.area, 1),
+                     .price_of_row = 10 * (PERFECT_FIT / 1000.0) / sqrt((double)area + 1),
+                     .best_worth = INT64_MIN};
+    int patience = diligence.patience;
+    for (int top = 0; top <= page->open_from && top < within.height && patience > 0; top += TILE_ROWS)
+        for (int strip = 0; strip * 64 < within.width && patience > 0; strip++) {
+            Nap *nap = &page->naps[top / TILE_ROWS * page->strips + strip];
+            if (nap->left && diligence.longest_nap) {
+                nap->left--;
+            } else if (search_tile(&search, count, strip, top)) {
+                *nap = (Nap){0};
+                patience--;
+            } else {
+                nap->length = (uint8_t)MIN(nap->length + 1, MIN(diligence.longest_nap * 4, 255));
+                nap->left = nap->length / 4;
+            }
+        }
+    *spot = search.best;
+    return search.best_worth > INT64_MIN;
+}

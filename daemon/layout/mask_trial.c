@@ -1,0 +1,114 @@
+#include "layout/mask_trial.h"
+
+#include <math.h>
+
+// SplitMix64.
+double mask_trial_random(uint64_t *seed) {
+    uint64_t bits = *seed += 0x9E3779B97F4A7C15U;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
+    return (double)(bits >> 11) / (double)(UINT64_C(1) << 53);
+}
+
+typedef struct {
+    Sheet sheet;
+    int64_t area;    // of its parts
+    int64_t refused; // the area of the least group that it had no room for
+} Bin;
+
+typedef struct {
+    MaskTrial *trial;
+    Placer placer; // its items are the trial's, in the order of trial->parts
+    ARRAY(Bin) bins;
+} Pass;
+
+// Size is some mix of the box, the area and the longer side. No one mix is best for all art.
+static Parts ordered_parts(const MaskTrial *trial, const LayoutItem *items) {
+    size_t count = trial->parts->count;
+    Parts order = {memory_copy(trial->parts->items, count, sizeof(Part)), count, count};
+    uint64_t seed = trial->seed;
+    double by_area = seed ? mask_trial_random(&seed) : 30 / 100.0,
+           by_side = seed ? mask_trial_random(&seed) * 20 / 100 : 5 / 100.0;
+    double noise = seed ? mask_trial_random(&seed) * 20 / 100 : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Part *part = &order.items[i];
+        double side = MAX(items[i].size.width, items[i].size.height);
+        part->rank =
+            (1 - by_area) * (double)size_area(items[i].size) + by_area * (double)part->area + by_side * side * side;
+        part->rank *= 1 + noise * mask_trial_random(&seed);
+        part->item = i;
+        part->group = trial->target.width ? 0 : part->group;
+    }
+    parts_sort(&order);
+    return order;
+}
+
+static void add_bin(Pass *pass) {
+    const LayoutSettings *settings = pass->placer.settings;
+    Size limit = page_limit(settings), size = pass->trial->target.width ? pass->trial->target : limit;
+    MaskPage bits = mask_page_new((Size){size.width, limit.height}, settings->padding, settings->block);
+    ARRAY_PUSH(pass->bins, (Bin){.sheet = {.bits = bits, .size = size}, .refused = INT64_MAX});
+}
+
+static bool try_bin(Pass *pass, size_t page, const Part *parts, size_t count, const Poses *first) {
+    Bin *bin = &pass->bins.items[page];
+    int64_t area = parts_area(parts, count);
+    // To learn that a group does not fit costs as much as to place it, so only a clearly smaller one tries again.
+    if (count > 1 && bin->area && (area + area / 8 >= bin->refused || bin->area + area > size_area(bin->sheet.size)))
+        return false;
+    // Only the newest page is searched in full before it is given up.
+    pass->placer.growth = page + 1 == pass->bins.count ? GROW_DOWN : GROW_NEVER;
+    if (!sheet_place(&bin->sheet, &pass->placer, parts, count, first, pass->trial->placements)) {
+        bin->refused = count > 1 ? area : bin->refused;
+        return false;
+    }
+    bin->area += area;
+    for (size_t i = 0; i < count; i++)
+        pass->trial->placements[parts[i].item].page = (int32_t)page;
+    return true;
+}
+
+static bool place_together(Pass *pass, const Part *parts, size_t count) {
+    Poses first = poses_new(&pass->placer.items[parts->item]);
+    bool placed = false;
+    for (size_t page = 0; page < pass->bins.count && !placed; page++)
+        placed = try_bin(pass, page, parts, count, &first);
+    if (!placed && (!pass->bins.count || !pass->trial->target.width)) {
+        add_bin(pass);
+        placed = try_bin(pass, pass->bins.count - 1, parts, count, &first);
+    }
+    poses_free(&first);
+    return placed;
+}
+
+void mask_trial_run(MaskTrial *trial, Packing *packing) {
+    size_t count = trial->parts->count;
+    LayoutItem *items = NEW(LayoutItem, count);
+    for (size_t i = 0; i < count; i++)
+        items[i] = packing->items[trial->parts->items[i].item];
+    Parts order = ordered_parts(trial, items);
+    Pass pass = {.trial = trial, .placer = {items, packing->settings, packing->workers, trial->diligence, GROW_DOWN}};
+    trial->placements = NEW(Placement, count);
+    trial->fits = true;
+    for (size_t first = 0, together; first < count && trial->fits; first += together) {
+        together = parts_together(&order, first);
+        trial->misfit = trial->parts->items[order.items[first].item].item;
+        trial->fits = !workers_cancelled(packing->workers) && place_together(&pass, order.items + first, together);
+        size_t placed = atomic_fetch_add(&packing->placed, together) + together;
+        workers_report(packing->workers, "laying out", MIN(placed, packing->planned), packing->planned);
+    }
+    for (size_t i = 0; i < pass.bins.count; i++) {
+        ARRAY_PUSH(trial->extents, pass.bins.items[i].sheet.extent);
+        trial->last_area = pass.bins.items[i].area;
+        mask_page_free(&pass.bins.items[i].sheet.bits);
+    }
+    free(pass.bins.items);
+    free(order.items);
+    free(items);
+}
+
+void mask_trial_free(MaskTrial *trial) {
+    free(trial->placements);
+    free(trial->extents.items);
+    *trial = (MaskTrial){0};
+}

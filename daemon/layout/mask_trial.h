@@ -1,0 +1,34 @@
+#pragma once
+// One pass of the mask packer: the parts go, largest first, each to the snuggest place on the first page with room.
+
+#include <stdatomic.h>
+
+#include "layout/mask_sheet.h"
+
+// What all the trials of one pack share.
+typedef struct {
+    const LayoutItem *items;
+    const LayoutSettings *settings;
+    const Workers *workers;
+    atomic_size_t placed; // by all trials, for progress
+    size_t planned;
+} Packing;
+
+typedef struct {
+    const Parts *parts;
+    uint64_t seed; // above 0, shuffles the order a little
+    Diligence diligence;
+    Size target; // one page of this width, which grows down when it must; none for any number of the largest pages
+
+    bool fits;
+    size_t misfit;         // otherwise, an item that found no room
+    Placement *placements; // one for each part
+    ARRAY(Size) extents;   // one for each page
+    int64_t last_area;     // of the parts on the last page
+} MaskTrial;
+
+void mask_trial_run(MaskTrial *trial, Packing *packing);
+void mask_trial_free(MaskTrial *trial);
+
+// From 0 up to 1, and different for each call.
+double mask_trial_random(uint64_t *seed);

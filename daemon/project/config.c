@@ -58,13 +58,15 @@ static char *trimmed(Arena *arena, const char *text, size_t length) {
 // `owner` is the entry that `node` is, or is an item of. The text may be empty only if it was quoted.
 static bool read_text(const Parser *parser, const YamlNode *owner, const YamlNode *node, const char **text) {
     if (node->kind == YAML_NOTHING)
-        return REFUSE(parser, node, "%s has no value; a value that starts with # needs quotes", owner->key);
+        return REFUSE(parser, node, "%s has no value; a value that starts with #, ! or & needs quotes", owner->key);
     if (node->kind == YAML_LIST && yaml_count(node) == 1)
         return REFUSE(parser, node, "%s is text, not a list; text that starts with [ needs quotes: write '[%s]'",
                       owner->key, node->first->text);
     if (node->kind != YAML_TEXT)
         return REFUSE(parser, node, "%s is one value, not a list or a map; text with [ or { needs quotes", owner->key);
     *text = trimmed(parser->arena, node->text, strlen(node->text));
+    if (text_starts_with(*text, "\u201C") || text_starts_with(*text, "\u2018") || text_starts_with(*text, "\u201E"))
+        return REFUSE(parser, node, "%s is in curly quotes, which YAML takes for text; use straight ones", owner->key);
     for (const char *at = *text; *at; at++)
         if ((unsigned char)*at < ' ')
             return REFUSE(parser, node, "%s has a control character, as a backslash inside double quotes makes; %s",

@@ -3,10 +3,20 @@
 #include "base/buffer.h"
 #include "base/text.h"
 
+// Backslashes become slashes, and a name such as **.png becomes the two names ** and *.png.
+static char *respell(const char *written, Arena *arena) {
+    char *text = arena_new(arena, 3 * strlen(written) + 1, 1), *end = text;
+    for (const char *at = written; *at; at++) {
+        *end++ = *at == '\\' ? '/' : *at;
+        if (end - text >= 2 && text_equal(end - 2, "**") && (end - 2 == text || end[-3] == '/') &&
+            !strchr("/\\", at[1]))
+            end = stpcpy(end, "/*");
+    }
+    return text;
+}
+
 static void add_glob(const char *written, Arena *arena, Globs *globs) {
-    char *text = arena_text(arena, written);
-    for (char *at = text; (at = strchr(at, '\\'));)
-        *at = '/';
+    char *text = respell(written, arena);
     size_t length = strlen(text);
     bool names_folder = length && text[length - 1] == '/';
     if (names_folder)

@@ -199,6 +199,9 @@ static bool read_root(const json_t *root, Arena *arena, Atlas *atlas, bool *layo
 }
 
 bool manifest_read(Bytes text, Arena *arena, Atlas *atlas, bool *layout_intact, Error *error) {
+    static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF"; // jansson refuses it
+    if (text.size >= 3 && memcmp(text.data, BYTE_ORDER_MARK, 3) == 0)
+        text = (Bytes){text.data + 3, text.size - 3};
     json_error_t fault;
     json_t *root = json_loadb(text.size ? (const char *)text.data : "", text.size, 0, &fault);
     if (!root)

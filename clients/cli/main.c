@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "cli/arguments.h"
+#include "cli/complete.h"
 #include "cli/help.h"
 #include "cli/print.h"
 #include "rpc/message.h"
@@ -22,6 +23,10 @@ static Status run(Cli *cli, char **words) {
     if (!words[0]) {
         help_print(NULL);
         return STATUS_USAGE;
+    }
+    if (text_equal(words[0], "--complete")) {
+        complete_print(words + 1);
+        return STATUS_DONE;
     }
     if (!arguments_read(cli, words, &error))
         return cli_fail(cli, &error);

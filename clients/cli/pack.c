@@ -38,13 +38,12 @@ static json_t *pack_once(Cli *cli, const char *method, Error *error) {
     return report;
 }
 
-static void show_finished(Cli *cli, const json_t *finished, const char *output) {
+static void show_finished(Cli *cli, const json_t *finished) {
     json_t *report = json_object_get(finished, "report");
-    bool checked = !text_equal(member_text(finished, "cause"), "watch") &&
-                   !member_integer(json_object_get(report, "work"), "files_written") &&
-                   !json_array_size(json_object_get(finished, "changed"));
-    if (!report || checked || !text_equal(member_text(report, "output"), output))
-        return; // another client's job, which changed nothing of ours
+    bool news = json_array_size(json_object_get(finished, "changed")) ||
+                member_integer(json_object_get(report, "work"), "files_written");
+    if (!report || !news || !member_flag(finished, "own"))
+        return;
     write_depfile(cli, report);
     if (cli->json)
         print_report_json(report);
@@ -53,7 +52,7 @@ static void show_finished(Cli *cli, const json_t *finished, const char *output) 
 }
 
 // Returns when the connection is lost, with ERROR_NO_DAEMON, or when the watch is over.
-static void follow_events(Cli *cli, const char *output, Error *error) {
+static void follow_events(Cli *cli, Error *error) {
     while (fflush(stdout) == 0 && !ferror(stdout)) {
         AtlasdMessage message;
         AtlasdError failure;
@@ -68,7 +67,7 @@ static void follow_events(Cli *cli, const char *output, Error *error) {
         }
         progress_clear(&cli->progress);
         if (text_equal(event, "finished")) {
-            show_finished(cli, message.value, output);
+            show_finished(cli, message.value);
         } else if (text_equal(event, "warning")) {
             print_note(message.value, "warning");
         } else if (text_equal(event, "stopping")) {
@@ -86,7 +85,7 @@ static void watch_while_connected(Cli *cli, const char *method, Error *error) {
     if (subscribed) {
         if (!cli->json)
             print_line(stdout, "Watching for changes; Ctrl-C ends it");
-        follow_events(cli, member_text(report, "output"), error);
+        follow_events(cli, error);
     }
     json_decref(subscribed);
     json_decref(report);

@@ -135,11 +135,16 @@ void jobs_request(Caller caller, const Method *method, json_t *params) {
     start_if_alone(server);
 }
 
-void jobs_add_subscriber(Job *job, Connection *subscriber) {
+bool job_is_awaited_by(const Job *job, const Connection *connection) {
     for (size_t i = 0; i < job->callers.count; i++)
-        if (job->callers.items[i].connection == subscriber)
-            return;
-    add_caller(job, (Caller){.connection = subscriber});
+        if (job->callers.items[i].connection == connection)
+            return true;
+    return false;
+}
+
+void jobs_add_subscriber(Job *job, Connection *subscriber) {
+    if (!job_is_awaited_by(job, subscriber))
+        add_caller(job, (Caller){.connection = subscriber});
 }
 
 void jobs_pack_for(Connection *subscriber, json_t *params) {

@@ -38,5 +38,6 @@ void jobs_rest(Server *server); // gives memory back
 int jobs_withdraw(Connection *connection, const uint32_t *id); // one request of a client, or with NULL all
 int jobs_cancel(Server *server, int64_t number);               // one job or JOBS_ALL, whoever waits
 
+bool job_is_awaited_by(const Job *job, const Connection *connection);
 bool job_is_pack(const Job *job);      // `pack` or `repack`
 json_t *jobs_describe(Server *server); // for `status`

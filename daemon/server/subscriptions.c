@@ -191,7 +191,12 @@ void subscriptions_job_finished(Server *server, Job *job) {
         json_decref(all->last_errors);
         all->last_errors = json_incref(json_object_get(result, "errors"));
     }
-    subscriptions_broadcast(server, "finished", params);
+    for (size_t i = 0; i < server->connections.count; i++) {
+        Connection *connection = server->connections.items[i];
+        json_object_set_new(params, "own", json_boolean(job_is_awaited_by(job, connection)));
+        if (connection->subscription.active)
+            connection_send_event(connection, "finished", params);
+    }
     json_decref(params);
 }
 

@@ -46,10 +46,15 @@ static void forget_watch(Watcher *watcher, int number) {
 
 static void watch_hook(void *context, const char *folder) {
     Watcher *watcher = context;
+    size_t length = strlen(folder);
+    char *trimmed = memory_copy(folder, length + 1, 1);
+    if (length > 1 && folder[length - 1] == '/')
+        trimmed[length - 1] = 0;
     uv_mutex_lock(&watcher->mutex);
     if (watcher->active)
-        add_watch(watcher, folder);
+        add_watch(watcher, trimmed);
     uv_mutex_unlock(&watcher->mutex);
+    free(trimmed);
 }
 
 static void ignore_hook(void *context, const char *folder) {

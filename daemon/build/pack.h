@@ -8,8 +8,8 @@
 #include "cache.h"
 #include "common/hash_index.h"
 
-// It is in every key of the cache. Raise the revision with any change to what a step stores or computes.
-#define ENGINE_VERSION ATLASD_VERSION "+1"
+// It is in every key of the cache. Raise it with any change to what a step stores or computes.
+#define ENGINE_VERSION "1"
 
 typedef ARRAY(const char *) Names;
 

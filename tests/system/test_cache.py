@@ -4,6 +4,7 @@ import os
 import shutil
 
 import pytest
+from PIL import Image
 
 from project import noise
 
@@ -55,13 +56,11 @@ def test_one_changed_sprite_is_one_decode_and_touches_only_its_atlas(packed, res
 
 
 def test_a_same_size_rewrite_with_its_time_put_back_is_seen(packed):
-    path = packed.write("ui/0.png", noise(12, 10, 1))
-    os.utime(path, (1e9, 1e9))
-    packed.pack()
-    size = path.stat().st_size
-    packed.write("ui/0.png", noise(12, 10, 2))
-    os.utime(path, (1e9, 1e9))
-    assert path.stat().st_size == size and states(packed.pack())["UI"] == "patched"
+    path = packed.root / "ui/0.png"
+    for seed in (1, 2):
+        Image.fromarray(noise(12, 10, seed)).save(path, compress_level=0)
+        os.utime(path, (1e9, 1e9))
+        assert states(packed.pack())["UI"] == "patched"
     packed.check()
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from project import BIN, TIMEOUT, blob, noise, read_image
 
-OPTIONS = ["--max-size", "64", "--format", "json-hash"]
+OPTIONS = ["--max-size", "64", "--format", "sparrow"]
 
 
 class Scene:

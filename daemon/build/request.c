@@ -5,31 +5,15 @@
 #include "common/files.h"
 #include "export/settings_json.h"
 
-#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 static const float SMALLEST_SCALE = 1.0F / 64, LARGEST_SCALE = 16;
-
-static bool read_choice(const json_t *params, const char *key, const char *const *choices, int *choice, Error *error) {
-    const char *word;
-    if (!wire_get_text(params, key, &word, error))
-        return false;
-    *choice = text_index(word, choices);
-    return *choice >= 0 || FAIL(error, ERROR_BAD_REQUEST, NULL, "\"%s\" cannot be \"%s\"; did you mean \"%s\"?", key,
-                                word, text_nearest(word, choices));
-}
 
 bool request_read_turns(const json_t *params, TurnSet *turns, Error *error) {
     static const TurnSet SETS[] = {TURNS_ALL, TURNS_FLIPS, TURNS_UPRIGHT};
     int choice = 0;
-    if (wire_has(params, "turns") && !read_choice(params, "turns", WORDS("all", "flips", "none"), &choice, error))
+    if (wire_has(params, "turns") && !wire_get_choice(params, "turns", WORDS("all", "flips", "none"), &choice, error))
         return false;
     *turns = SETS[choice];
     return true;
-}
-
-static bool read_path(const json_t *params, const char *key, const char **path, Error *error) {
-    return wire_get_text(params, key, path, error) &&
-           (**path == '/' || FAIL(error, ERROR_BAD_REQUEST, NULL, "\"%s\" must be an absolute path", key));
 }
 
 // The items of a list, or the parts of a string between its commas.
@@ -76,28 +60,23 @@ static bool read_list(const json_t *value, bool (*add)(Request *, const json_t *
     return ok;
 }
 
-static bool read_switch(const json_t *value, const char *key, bool *on, Error *error) {
-    *on = json_is_true(value);
-    return json_is_boolean(value) || FAIL(error, ERROR_BAD_REQUEST, NULL, "\"%s\" must be true or false", key);
-}
-
 static bool read_parameter(const json_t *params, const char *key, Arena *arena, Request *request, Error *error) {
     const json_t *value = json_object_get(params, key);
     double number = 0;
     int choice = 0;
     bool on;
     if (text_equal(key, "output"))
-        return read_path(params, key, &request->output, error);
+        return wire_get_path(params, key, &request->output, error);
     if (text_equal(key, "working_folder"))
-        return read_path(params, key, &request->working_folder, error);
+        return wire_get_path(params, key, &request->working_folder, error);
     if (text_equal(key, "policy"))
         return wire_get_text(params, key, &request->policy, error);
     if (text_equal(key, "target"))
         return wire_get_text(params, key, &request->target, error);
     if (text_equal(key, "check"))
-        return read_switch(value, key, &request->check, error);
+        return wire_get_switch(params, key, &request->check, error);
     if (text_equal(key, "list_files"))
-        return read_switch(value, key, &request->list_files, error);
+        return wire_get_switch(params, key, &request->list_files, error);
     if (text_equal(key, "scale"))
         return read_list(value, add_scale_item, arena, request, error);
     if (text_equal(key, "format") || text_equal(key, "formats")) {
@@ -105,7 +84,7 @@ static bool read_parameter(const json_t *params, const char *key, Arena *arena, 
         return read_list(value, add_format, arena, request, error);
     }
     if (text_equal(key, "for")) {
-        bool ok = read_choice(params, key, WORDS("play", "build"), &choice, error);
+        bool ok = wire_get_choice(params, key, WORDS("play", "build"), &choice, error);
         request->purpose = choice ? PURPOSE_BUILD : PURPOSE_PLAY;
         return ok;
     }
@@ -115,7 +94,7 @@ static bool read_parameter(const json_t *params, const char *key, Arena *arena, 
         return ok;
     }
     if (text_equal(key, "no_rotate") || text_equal(key, "no_trim"))
-        return read_switch(value, key, &on, error) &&
+        return wire_get_switch(params, key, &on, error) &&
                (!on || settings_parse(&request->flags, key + strlen("no_"), WORDS("false"), 1, error));
     if (text_equal(key, "grid"))
         return FAIL(error, ERROR_BAD_REQUEST, NULL, "grid belongs in a rule of " CONFIG_FILE_NAME);

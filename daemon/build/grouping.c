@@ -104,6 +104,8 @@ bool grouping_get(Pack *pack, const Policy *policy, const Project *project, Grou
     bool ok =
         reused || policy_group(policy, pack->request.target, project, &pack->workers, &pack->arena, grouping, error);
     pack->work.policy_runs += !reused;
+    if (ok && !reused && grouping->remark)
+        NOTE(&pack->warnings, ERROR_BAD_POLICY, policy->name, "%s", grouping->remark);
     if (ok && !reused) {
         value.size = 0;
         BUFFER_ADD_VALUE(&value, origin);

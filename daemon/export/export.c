@@ -58,13 +58,13 @@ static const Format FORMATS[] = {
      {0},
      export_godot3,
      .turns = TURNS_UPRIGHT,
-     .turns_reason = "godot3 cannot draw rotated frames",
+     .turns_reason = "godot3 cannot draw rotated rectangles",
      .meshes = true},
     {"godot4",
      {"godot"},
      export_godot4,
      .turns = TURNS_UPRIGHT,
-     .turns_reason = "godot4 cannot draw rotated frames",
+     .turns_reason = "godot4 cannot draw rotated rectangles",
      .meshes = true},
     {"css",
      {0},
@@ -162,7 +162,7 @@ static bool check_shape(const Format *format, const Sprite *sprite, Error *error
         return FAIL(error, ERROR_UNSUPPORTED, sprite->source,
                     "\"%s\" is packed as a mesh, and %s draws only rectangles; pack with --mode rect", sprite->name,
                     format->name);
-    if (!(format->turns & TURN_BIT(sprite_turn(sprite))))
+    if (sprite->mode == MODE_RECT && !(format->turns & TURN_BIT(sprite_turn(sprite))))
         return FAIL(error, ERROR_UNSUPPORTED, sprite->source,
                     "\"%s\" is turned in a way that %s cannot draw; run repack", sprite->name, format->name);
     if (sprite->mesh.vertex_count > MESH_VERTICES_MAX)

@@ -10,7 +10,7 @@ bool export_set_add(ExportSet *set, const char *name, Error *error);
 
 // What every format of a set can draw.
 typedef struct {
-    TurnSet turns;
+    TurnSet turns;              // of rectangles; a format that has meshes draws those in any turn
     const char *turns_reason;   // where only TURNS_UPRIGHT is left: a clause for the user, such as "phaser cannot ..."
     const char *without_meshes; // the first format that draws only rectangles, or NULL
     bool animation_on_one_page;

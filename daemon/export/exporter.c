@@ -12,7 +12,7 @@ Frame sprite_frame(const Sprite *sprite) {
     Point within = turn_point(turn, rect_size(trim), (Point){first.x - (float)trim.x, first.y - (float)trim.y});
     Rect box = {(int32_t)(sprite->uvs[0].x - within.x), (int32_t)(sprite->uvs[0].y - within.y), trim.width,
                 trim.height};
-    return (Frame){box, turn != TURN_NONE};
+    return (Frame){box, turn_swaps_axes(turn)};
 }
 
 Buffer *export_file(const Export *export, const char *name) {

@@ -1,7 +1,14 @@
 // Pixi 8: one sheet a page, named IMAGE.json, which is the form from which Pixi's resolver picks a resolution.
-// Pages with GPU files get a second set of sheets for those.
+// GPU files that Pixi can draw get a second set of sheets.
 
 #include "export/json_frames.h"
+#include "texture/format.h"
+
+// Pixi swaps red and blue in an uncompressed DDS file, and takes the alpha of every one as straight.
+static bool draws_gpu_files(const AtlasSettings *settings) {
+    return settings->container == CONTAINER_DDS && !settings->premultiplied &&
+           format_is_compressed(format_written_as(settings->format, CONTAINER_DDS));
+}
 
 static const char *image_name(const Export *export, size_t page, bool gpu) {
     const PageLayer *colours = export->atlas->pages[page].layers;
@@ -37,7 +44,7 @@ bool export_pixi(const Export *export, Error *error) {
     (void)error;
     for (size_t page = 0; page < export->atlas->page_count; page++) {
         write_sheet(export, page, false);
-        if (image_name(export, page, true))
+        if (draws_gpu_files(&export->atlas->settings))
             write_sheet(export, page, true);
     }
     return true;

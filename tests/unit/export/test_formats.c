@@ -80,6 +80,8 @@ TEST(a_turn_that_the_format_lacks_is_an_error) {
         Atlas atlas = make_atlas(NAMES("a"), turn, &arena);
         assert_int_equal(first_file(&atlas, "pixi", &arena, &error) != NULL,
                          turn == TURN_NONE || turn == TURN_CLOCKWISE);
+        atlas.sprites[0].mode = MODE_TIGHT;
+        assert_non_null(first_file(&atlas, "godot4", &arena, &error));
     }
     assert_int_equal(error.code, ERROR_UNSUPPORTED);
     arena_free(&arena);

@@ -6,12 +6,21 @@
 
 #include "base/text.h"
 #include "cli/print.h"
+#include "rpc/path.h"
 #include "rpc/value.h"
 
 enum { CALL_TRIES = 2 }; // a request that has cost two daemons their lives is not sent to a third
 
 bool cli_flag(const Cli *cli, const char *key) {
     return member_flag(cli->own, key);
+}
+
+void cli_name_working_folder(Cli *cli) {
+    if (json_object_get(cli->params, "output")) // else requests from two folders could not share a job
+        return;
+    char *working_folder = path_canonical(".");
+    member_set_text(cli->params, "working_folder", working_folder);
+    free(working_folder);
 }
 
 Error cli_error(const AtlasdError *error) {

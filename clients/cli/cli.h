@@ -73,6 +73,8 @@ const Command *cli_commands(void);
 const Option *cli_options(void);
 
 bool cli_flag(const Cli *cli, const char *key); // whether Cli.own has it true
+// Puts the current folder in Cli.params, for a pack whose output may default to a folder there.
+void cli_name_working_folder(Cli *cli);
 
 // Calls a method, connecting first where needed, and again where the daemon was lost. Shows progress on a terminal,
 // and fails with ERROR_CANCELLED on Ctrl-C. The caller owns the result.

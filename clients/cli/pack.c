@@ -5,7 +5,6 @@
 #include "cli/depfile.h"
 #include "cli/print.h"
 #include "cli/summary.h"
-#include "rpc/path.h"
 #include "rpc/value.h"
 
 // A failed pack leaves the last depfile, since its list of inputs may be cut short.
@@ -119,11 +118,7 @@ Status command_pack(Cli *cli) {
         return cli_fail(cli, &error);
     if (json_object_get(cli->own, "depfile"))
         json_object_set_new(cli->params, "list_files", json_true());
-    if (!json_object_get(cli->params, "output")) { // else requests from two folders could not share a job
-        char *working_folder = path_canonical(".");
-        member_set_text(cli->params, "working_folder", working_folder);
-        free(working_folder);
-    }
+    cli_name_working_folder(cli);
     if (cli_flag(cli, "watch"))
         return watch(cli);
     json_t *report = pack_once(cli, cli->command->name, &error);

@@ -123,6 +123,30 @@ json_t *value_from_msgpack(const msgpack_object *object, Error *error) {
     }
 }
 
+// JSON cannot hold a path that is not UTF-8, and jansson would refuse the whole value for one.
+static json_t *mended_copy(const json_t *value) {
+    if (json_is_string(value)) {
+        char *text = memory_copy(json_string_value(value), json_string_length(value) + 1, 1);
+        text_mend_utf8(text);
+        json_t *mended = json_string(text);
+        free(text);
+        return mended;
+    }
+    json_t *copy = json_copy((json_t *)value);
+    for (size_t i = 0; i < json_array_size(copy); i++)
+        json_array_set_new(copy, i, mended_copy(json_array_get(copy, i)));
+    for (void *at = json_object_iter(copy); at; at = json_object_iter_next(copy, at))
+        json_object_iter_set_new(copy, at, mended_copy(json_object_iter_value(at)));
+    return copy;
+}
+
+char *value_to_json(const json_t *value) {
+    json_t *mended = mended_copy(value);
+    char *text = json_dumps(mended, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    json_decref(mended);
+    return text ? text : memory_copy("{}", sizeof "{}", 1);
+}
+
 json_t *value_from_error(const Error *error) {
     json_t *map = json_pack("{ss ss}", "code", error_code_name(error->code), "message", error->message);
     if (error->path[0])

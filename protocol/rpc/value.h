@@ -11,6 +11,7 @@ msgpack_packer value_packer(Buffer *output);
 void value_pack(msgpack_packer *packer, const json_t *value); // NULL is nil; a string that is not UTF-8 is binary
 // Fails with ERROR_BAD_REQUEST for what JSON cannot hold. The caller owns the result.
 json_t *value_from_msgpack(const msgpack_object *object, Error *error);
+NEVER_NULL char *value_to_json(const json_t *value); // on one line, stray bytes as '?'; the caller frees it
 
 json_t *value_from_error(const Error *error);
 Error value_to_error(const json_t *map);

@@ -1,3 +1,3 @@
-atlasd_module(cli USES atlasd_client)
+atlasd_module(cli USES atlasd_client atlasd_viewer)
 add_executable(atlasctl main.c)
 target_link_libraries(atlasctl PRIVATE atlasd_cli)

@@ -5,6 +5,7 @@
 
 Status command_pack(Cli *cli); // and `repack`
 Status command_outline(Cli *cli);
+Status command_view(Cli *cli);
 Status command_start(Cli *cli);
 Status command_status(Cli *cli);
 Status command_stop(Cli *cli);

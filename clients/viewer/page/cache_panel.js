@@ -1,0 +1,70 @@
+// The panel about the cache, and the tabs that choose between it and the inspector.
+
+/** @import {CachedAtlas, CacheStats} from './types.js' */
+import { call, serial, showFailure } from './api.js';
+import { byId, element, facts, meter, spread } from './dom.js';
+import { bytes, count, counted } from './format.js';
+import { state, update, watch } from './store.js';
+
+/** @param {number} number */
+const entries = (number) => counted(number, 'entry', 'entries');
+
+/** @param {CacheStats} stats */
+function showStats(stats) {
+  byId('cache-stats').replaceChildren(
+    element('div', '', spread(element('h2', '', bytes(stats.bytes)),
+      element('span', 'quiet', `of ${bytes(stats.limit_bytes)}`)), meter(stats.bytes / stats.limit_bytes)),
+    facts({ 'Folder': stats.folder, 'On disk': bytes(stats.file_bytes), 'Entries': count(stats.entries) }),
+    ...stats.kinds.map((kind) => spread(element('span', 'quiet', kind.kind),
+      element('span', '', `${entries(kind.entries)} · ${bytes(kind.bytes)}`))));
+}
+
+/** @param {CachedAtlas} atlas */
+function describe(atlas) {
+  return element('div', '', element('h2', '', atlas.name),
+    facts({ Key: atlas.key, Members: count(atlas.members), Size: bytes(atlas.bytes), Reason: atlas.reason }));
+}
+
+const refresh = serial(async () => {
+  if (!state.cacheShown) return;
+  const [stats, { atlases }] = await Promise.all([call('cache.stats'), call('cache.ls')]);
+  showStats(stats);
+  byId('cache-atlases').replaceChildren(
+    element('h2', 'heading', counted(atlases.length, 'atlas', 'atlases')), ...atlases.map(describe));
+});
+
+async function verify() {
+  const { checked, damaged } = await call('cache.verify');
+  return `Checked ${entries(checked)}: ${damaged > 0 ? `dropped ${count(damaged)} damaged` : 'all sound'}.`;
+}
+
+/** @param {'cache.gc' | 'cache.clear'} method */
+async function remove(method) {
+  const { removed, freed_bytes: freed } = await call(method);
+  return `Removed ${entries(removed)}, ${bytes(freed)}.`;
+}
+
+function showTab() {
+  byId('inspector').hidden = state.cacheShown;
+  byId('cache').hidden = !state.cacheShown;
+  byId('inspector-tab').ariaPressed = String(!state.cacheShown);
+  byId('cache-tab').ariaPressed = String(state.cacheShown);
+}
+
+export function startCachePanel() {
+  const actions = {
+    'cache-verify': verify,
+    'cache-gc': () => remove('cache.gc'),
+    'cache-clear': () => remove('cache.clear'),
+  };
+  for (const [id, action] of Object.entries(actions)) {
+    byId(id).addEventListener('click', () => action().then((outcome) => {
+      byId('cache-outcome').textContent = outcome;
+      return refresh();
+    }, showFailure));
+  }
+  byId('inspector-tab').addEventListener('click', () => update({ cacheShown: false }));
+  byId('cache-tab').addEventListener('click', () => update({ cacheShown: true }));
+  watch(['cacheShown'], showTab);
+  watch(['cacheShown', 'report'], refresh);
+}

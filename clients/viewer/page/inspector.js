@@ -1,0 +1,127 @@
+// The panel about the selected sprite, its atlas and that atlas's pages.
+
+/** @import {MeshSprite, Outcome, OutlinedSprite} from './types.js' */
+import { button, byId, contextOf, element, facts, meter, newCanvas, refill, spread } from './dom.js';
+import { bytes, count, counted, percent, size, splitPath } from './format.js';
+import { drawUpright, partsOf } from './mesh.js';
+import { select, showPage } from './navigation.js';
+import { findAtlas, state, watch } from './store.js';
+
+const DUPLICATES_SHOWN = 20;
+/** @type {Record<string, string>} by the first four numbers of the matrix from the page back to the source */
+const TURNS = {
+  '-1,0,0,1': 'flipped sideways',
+  '1,0,0,-1': 'flipped upside down',
+  '-1,0,0,-1': 'half a turn',
+  '0,-1,1,0': 'turned clockwise',
+  '0,1,-1,0': 'turned anticlockwise',
+  '0,1,1,0': 'turned and flipped',
+  '0,-1,-1,0': 'turned and flipped',
+};
+
+/** @param {MeshSprite | undefined} mesh */
+function preview(mesh) {
+  const width = Math.max(byId('sprite-details').clientWidth - 32, 180);
+  const canvas = newCanvas(Math.round(width * devicePixelRatio), Math.round(148 * devicePixelRatio));
+  canvas.className = 'preview';
+  if (mesh && state.sheet) drawUpright(contextOf(canvas), state.sheet.image, mesh, 6 * devicePixelRatio);
+  return canvas;
+}
+
+/** @param {OutlinedSprite} sprite */
+function duplicateLinks({ atlas, page, duplicates }) {
+  const more = duplicates.length - DUPLICATES_SHOWN;
+  return element('div', '',
+    ...duplicates.slice(0, DUPLICATES_SHOWN).map((name) => button('link', () => select({ atlas, name, page }), name)),
+    more > 0 ? `and ${count(more)} more` : '');
+}
+
+function showSprite() {
+  const { outlined: sprite, sheet } = state;
+  if (!sprite) {
+    const hint = element('p', 'quiet', 'Click a sprite on the page or in the list.');
+    return refill(byId('sprite-details'), ...(state.atlas ? [hint] : []));
+  }
+  const mesh = sheet?.atlas === sprite.atlas ? sheet.sprites.get(sprite.name) : undefined;
+  const parts = mesh ? partsOf(mesh) : [], [x, y, width, height] = sprite.bounds;
+  const turns = new Set(parts.map(({ back }) => TURNS[back.slice(0, 4).join()]));
+  refill(byId('sprite-details'), preview(mesh), element('h2', '', splitPath(sprite.name)[1]), facts({
+    Source: sprite.source,
+    Size: size(sprite.source_rect[2], sprite.source_rect[3]),
+    Place: `${size(width, height)} at ${x}, ${y} on page ${sprite.page + 1}`,
+    Mode: [sprite.mode, parts.length > 1 && counted(parts.length, 'part'), turns.size === 1 && [...turns][0]]
+      .filter(Boolean).join(', '),
+    Vertices: count(sprite.vertex_count) + (mesh ? ` in ${counted(mesh.triangles.length / 3, 'triangle')}` : ''),
+    Duplicates: sprite.duplicates.length > 0 ? duplicateLinks(sprite) : 'none',
+  }));
+}
+
+/**
+ * @param {number} figure
+ * @param {number} ofRectangles
+ */
+function againstRectangles(figure, ofRectangles) {
+  const saved = 1 - figure / ofRectangles;
+  return saved >= 0.005 && `${percent(saved)} less than rectangles`;
+}
+
+function showAtlas() {
+  const { atlas } = state;
+  if (!atlas?.page_list.length) return refill(byId('atlas-details'));
+  const { settings, rectangles } = atlas;
+  refill(byId('atlas-details'), element('h2', '', atlas.name), facts({
+    Sprites: count(atlas.sprites) + (atlas.duplicates ? `, with ${counted(atlas.duplicates, 'duplicate')}` : ''),
+    Memory: `${bytes(atlas.page_bytes)} as ${settings.format}${settings.mipmaps ? ' with mipmaps' : ''}`,
+    Texture: againstRectangles(atlas.page_area, rectangles.page_area),
+    Overdraw: againstRectangles(atlas.drawn_area, rectangles.drawn_area),
+    Vertices: count(atlas.vertices),
+    Repack: atlas.reclaimable_area > 0 && `would win back about ${percent(atlas.reclaimable_area / atlas.page_area)}`,
+  }));
+}
+
+function showPages() {
+  const { atlas } = state;
+  if (!atlas?.page_list.length) return refill(byId('page-details'));
+  const cards = atlas.page_list.map((page, index) => {
+    const fill = page.used_area / (page.width * page.height);
+    return button('card', () => showPage(atlas, index), spread(
+      element('span', 'clipped', `${index + 1}  `, element('span', 'quiet', size(page.width, page.height))),
+      element('span', '', `${percent(fill)} full · ${bytes(page.bytes)}`)), meter(fill));
+  });
+  refill(byId('page-details'), element('h2', 'heading', counted(cards.length, 'page')),
+    element('div', 'cards', ...cards));
+}
+
+function markPage() {
+  byId('page-details').querySelectorAll('button').forEach((card, index) => {
+    card.ariaCurrent = String(index === state.page);
+    const cards = /** @type {HTMLElement} */ (card.parentElement), top = card.offsetTop - cards.offsetTop;
+    if (index !== state.page) return;
+    cards.scrollTop = Math.min(Math.max(cards.scrollTop, top + card.offsetHeight - cards.clientHeight), top);
+  });
+}
+
+/** @param {Outcome} outcome */
+function reasonCard({ name, state: latest, reason }) {
+  const outcome = state.report?.atlases.find((atlas) => atlas.name === name)?.state ?? latest;
+  const card = button('card', () => showPage(findAtlas(name) ?? state.atlas, 0),
+    spread(element('span', 'clipped', name), element('span', `badge ${outcome}`, outcome)),
+    element('span', 'reason', reason));
+  card.ariaCurrent = String(name === state.atlas?.name);
+  return card;
+}
+
+function showReasons() {
+  const { outcomes } = state;
+  if (outcomes.length === 0) return refill(byId('atlas-reasons'));
+  refill(byId('atlas-reasons'), element('h2', 'heading', 'Why each atlas was last dirty'),
+    element('div', 'cards', ...outcomes.map(reasonCard)));
+}
+
+export function startInspector() {
+  watch(['outlined', 'sheet', 'atlas'], showSprite);
+  watch(['atlas'], showAtlas);
+  watch(['atlas'], showPages);
+  watch(['atlas', 'page'], markPage);
+  watch(['outcomes', 'atlas'], showReasons);
+}

@@ -1,0 +1,21 @@
+import { startCachePanel } from './cache_panel.js';
+import { startInspector } from './inspector.js';
+import { startKeys } from './keys.js';
+import { startNavigation } from './navigation.js';
+import { startSession } from './session.js';
+import { startSpriteList } from './sprite_list.js';
+import { startStage } from './stage.js';
+import { startStageInput } from './stage_input.js';
+import { startStatus } from './status.js';
+import { startToolbar } from './toolbar.js';
+
+startToolbar();
+startSpriteList();
+startStage();
+startStageInput();
+startInspector();
+startCachePanel();
+startStatus();
+startKeys();
+startNavigation();
+startSession();

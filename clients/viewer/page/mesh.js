@@ -1,0 +1,108 @@
+// Paths and pictures from the meshes and outlines that the daemon sends.
+
+/** @import {MeshSprite} from './types.js' */
+
+/** @param {number[][]} rings closed paths of x, y pairs */
+export function ringsPath(rings) {
+  const path = new Path2D();
+  for (const ring of rings) {
+    path.moveTo(ring[0], ring[1]);
+    for (let at = 2; at < ring.length; at += 2) path.lineTo(ring[at], ring[at + 1]);
+    path.lineTo(ring[0], ring[1]); // closePath takes time in proportion to the whole path
+  }
+  return path;
+}
+
+/**
+ * @param {number[]} triangles
+ * @param {number[]} points
+ */
+function corners(triangles, points) {
+  return Array.from({ length: triangles.length / 3 }, (_, index) =>
+    triangles.slice(3 * index, 3 * index + 3).flatMap((vertex) => [points[2 * vertex], points[2 * vertex + 1]]));
+}
+
+/** @type {WeakMap<MeshSprite, Path2D>} */
+const paths = new WeakMap();
+
+/**
+ * The sprite's triangles on its page.
+ * @param {MeshSprite} sprite
+ */
+export function meshPath(sprite) {
+  const path = paths.get(sprite) ?? ringsPath(corners(sprite.triangles, sprite.uvs));
+  paths.set(sprite, path);
+  return path;
+}
+
+/**
+ * The edges on the page that only one triangle has.
+ * @param {MeshSprite} sprite
+ */
+export function borderEdges(sprite) {
+  const edges = corners(sprite.triangles, sprite.uvs).flatMap(
+    ([x, y, x1, y1, x2, y2]) => [[x, y, x1, y1], [x1, y1, x2, y2], [x2, y2, x, y]]);
+  const reversed = new Set(edges.map(([x, y, x1, y1]) => [x1, y1, x, y].join()));
+  return edges.filter((edge) => !reversed.has(edge.join()));
+}
+
+/** @param {number[]} triangle */
+const basis = ([x, y, x1, y1, x2, y2]) => new DOMMatrix([x1 - x, y1 - y, x2 - x, y2 - y, x, y]);
+
+/**
+ * The sprite's parts, each with the whole-texel turn and shift that takes it from the page back to the source.
+ * @param {MeshSprite} sprite
+ */
+export function partsOf(sprite) {
+  const inSource = corners(sprite.triangles, sprite.vertices);
+  /** @type {Map<string, {back: number[], triangles: number[][]}>} */
+  const parts = new Map();
+  corners(sprite.triangles, sprite.uvs).forEach((triangle, index) => {
+    const { a, b, c, d, e, f } = basis(inSource[index]).multiply(basis(triangle).inverse());
+    const back = [a, b, c, d, e, f].map(Math.round);
+    if (back.some(Number.isNaN)) return; // a triangle with no area
+    const part = parts.get(back.join()) ?? { back, triangles: [] };
+    part.triangles.push(triangle);
+    parts.set(back.join(), part);
+  });
+  return [...parts.values()];
+}
+
+/**
+ * The left, top, width and height of x, y pairs.
+ * @param {number[]} points
+ */
+function extent(points) {
+  const low = [Infinity, Infinity], high = [-Infinity, -Infinity];
+  points.forEach((value, index) => {
+    low[index % 2] = Math.min(low[index % 2], value);
+    high[index % 2] = Math.max(high[index % 2], value);
+  });
+  return [low[0], low[1], high[0] - low[0], high[1] - low[1]];
+}
+
+/**
+ * Draws a sprite back from its page, upright and centred on a clear canvas.
+ * @param {CanvasRenderingContext2D} context
+ * @param {ImageBitmap} image
+ * @param {MeshSprite} sprite
+ * @param {number} margin
+ */
+export function drawUpright(context, image, sprite, margin) {
+  const [left, top, width, height] = extent(sprite.vertices);
+  const { canvas } = context;
+  const room = Math.min((canvas.width - 2 * margin) / width, (canvas.height - 2 * margin) / height);
+  const scale = room >= 1 ? Math.floor(room) : room;
+  for (const { back: [a, b, c, d, e, f], triangles } of partsOf(sprite)) {
+    context.save();
+    context.imageSmoothingEnabled = scale < 1;
+    context.imageSmoothingQuality = 'medium';
+    context.globalCompositeOperation = 'lighter'; // the soft edges of two slices then add up to no seam
+    context.translate(Math.round((canvas.width - width * scale) / 2), Math.round((canvas.height - height * scale) / 2));
+    context.scale(scale, scale);
+    context.transform(a, b, c, d, e - left, f - top);
+    context.clip(ringsPath(triangles));
+    context.drawImage(image, 0, 0);
+    context.restore();
+  }
+}

@@ -1,0 +1,149 @@
+// Paints the page, and the marks over it.
+
+/** @import {MeshSprite, Sheet} from './types.js' */
+import { canvas, fitPage, toPage } from './camera.js';
+import { contextOf, newCanvas } from './dom.js';
+import { size } from './format.js';
+import { borderEdges, meshPath, ringsPath } from './mesh.js';
+import { movedIn, state, watch } from './store.js';
+
+const GRID_FROM_ZOOM = 12;
+const context = contextOf(canvas);
+let frameAsked = false;
+
+function checkerboard() {
+  const side = Math.round(8 * devicePixelRatio), tile = newCanvas(2 * side, 2 * side), pen = contextOf(tile);
+  pen.fillStyle = '#24272d';
+  pen.fillRect(0, 0, 2 * side, 2 * side);
+  pen.fillStyle = '#2b2e35';
+  pen.fillRect(0, 0, side, side);
+  pen.fillRect(side, side, side, side);
+  const pattern = /** @type {CanvasPattern} */ (context.createPattern(tile, 'repeat'));
+  pattern.setTransform(new DOMMatrix().scale(1 / state.camera.zoom));
+  return pattern;
+}
+
+/**
+ * @param {Path2D} path
+ * @param {string} colour
+ * @param {number} width in CSS pixels, at any zoom
+ */
+function stroke(path, colour, width) {
+  context.strokeStyle = colour;
+  context.lineWidth = width * devicePixelRatio / state.camera.zoom;
+  context.stroke(path);
+}
+
+/** @param {Sheet} sheet */
+function paintTexels({ image }) {
+  context.imageSmoothingEnabled = state.camera.zoom < 1;
+  context.imageSmoothingQuality = 'medium';
+  context.drawImage(image, 0, 0);
+  if (state.alpha) {
+    context.globalCompositeOperation = 'source-atop';
+    context.fillStyle = '#fff';
+    context.fillRect(0, 0, image.width, image.height);
+  }
+  context.globalCompositeOperation = 'destination-over';
+  context.fillStyle = state.alpha ? '#000' : checkerboard();
+  context.fillRect(0, 0, image.width, image.height);
+  context.globalCompositeOperation = 'source-over';
+}
+
+/**
+ * The left, top, right and bottom of the texels in sight.
+ * @param {Sheet} sheet
+ */
+function inSight({ image }) {
+  const [left, top] = toPage(0, 0), [right, bottom] = toPage(canvas.width, canvas.height);
+  return [Math.max(left, 0), Math.max(top, 0), Math.min(right, image.width), Math.min(bottom, image.height)];
+}
+
+/** @param {Sheet} sheet */
+function paintGrid(sheet) {
+  const [left, top, right, bottom] = inSight(sheet), pixel = 1 / state.camera.zoom;
+  context.fillStyle = '#80808030';
+  for (let x = Math.ceil(left); x < right; x++) context.fillRect(x, top, pixel, bottom - top);
+  for (let y = Math.ceil(top); y < bottom; y++) context.fillRect(left, y, right - left, pixel);
+}
+
+/** @param {Sheet} sheet */
+function spritesInSight(sheet) {
+  const [left, top, right, bottom] = inSight(sheet);
+  return [...sheet.sprites.values()].filter(
+    ({ bounds: [x, y, width, height] }) => x < right && y < bottom && x + width > left && y + height > top);
+}
+
+/**
+ * @param {MeshSprite} sprite
+ * @param {string} colour
+ */
+function tint(sprite, colour) {
+  context.fillStyle = colour;
+  context.fill(meshPath(sprite));
+}
+
+/** @param {Sheet} sheet */
+function paintMarks(sheet) {
+  const moved = movedIn(sheet.atlas);
+  for (const sprite of state.mesh || moved.size > 0 ? spritesInSight(sheet) : []) {
+    if (state.mesh) stroke(meshPath(sprite), '#7cc4ff70', 1 / devicePixelRatio);
+    if (moved.has(sprite.name)) {
+      tint(sprite, '#ffc85738');
+      stroke(ringsPath(borderEdges(sprite)), '#ffc857', 2);
+    }
+  }
+  const hovered = sheet.sprites.get(state.hovered);
+  if (hovered && hovered.name !== state.selected?.name) tint(hovered, '#ffffff24');
+}
+
+/** @param {Sheet} sheet */
+function paintSelection(sheet) {
+  const { outlined } = state;
+  if (outlined?.atlas !== sheet.atlas || outlined.page !== sheet.number) return;
+  const outline = ringsPath(outlined.outline), rest = new Path2D(outline);
+  rest.rect(0, 0, sheet.image.width, sheet.image.height);
+  context.fillStyle = '#13151926';
+  context.fill(rest, 'evenodd');
+  stroke(outline, '#0b231a', 4);
+  stroke(outline, '#6ff5c1', 2);
+}
+
+/** @param {Sheet} sheet */
+function paintCaption({ image, number }) {
+  const { x, y } = state.camera;
+  context.resetTransform();
+  context.font = `${12 * devicePixelRatio}px Inter, system-ui, sans-serif`;
+  context.fillStyle = '#9aa2b1';
+  const name = state.atlas?.page_list[number]?.image ?? '';
+  context.fillText(`${name}   ${size(image.width, image.height)}`, x, y - 8 * devicePixelRatio);
+}
+
+function paint() {
+  frameAsked = false;
+  const { sheet, camera } = state;
+  context.reset();
+  if (!sheet) return;
+  context.setTransform(camera.zoom, 0, 0, camera.zoom, camera.x, camera.y);
+  context.lineJoin = context.lineCap = 'round';
+  paintTexels(sheet);
+  if (camera.zoom >= GRID_FROM_ZOOM) paintGrid(sheet);
+  paintMarks(sheet);
+  paintSelection(sheet);
+  paintCaption(sheet);
+}
+
+function askFrame() {
+  if (!frameAsked) requestAnimationFrame(paint);
+  frameAsked = true;
+}
+
+export function startStage() {
+  new ResizeObserver(([{ contentRect }]) => {
+    canvas.width = Math.round(contentRect.width * devicePixelRatio);
+    canvas.height = Math.round(contentRect.height * devicePixelRatio);
+    if (state.camera.fitted) fitPage();
+    paint();
+  }).observe(canvas);
+  watch(['sheet', 'camera', 'alpha', 'mesh', 'outlined', 'moved', 'hovered'], askFrame);
+}

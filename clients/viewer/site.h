@@ -1,0 +1,15 @@
+#pragma once
+// Who may ask, and what each address under /TOKEN/ gives.
+
+#include "viewer/bridge.h"
+
+enum { TOKEN_BYTES = 16 };
+
+typedef struct {
+    HttpServer *http;
+    Bridge *bridge;
+    char token[2 * TOKEN_BYTES + 1];
+} Site;
+
+bool site_make_token(Site *site, Error *error);
+void site_serve(void *site, const HttpRequest *request); // an HttpHandler

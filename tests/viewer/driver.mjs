@@ -1,0 +1,19 @@
+// Lets window.py use a Playwright page. Each line in is {path, args}, such as {"path": ["keyboard", "press"],
+// "args": ["p"]}, and each line out is {value} or {error}. The path ["open"] replaces the page with a new one.
+import { createInterface } from 'node:readline';
+import { withBrowser } from '../support/browser.mjs';
+
+await withBrowser({}, async ({ open }) => {
+  let page;
+  const perform = async ({ path, args }) => {
+    if (path[0] === 'open') return void (page = await open(...args));
+    const owner = path.slice(0, -1).reduce((object, key) => object[key], page);
+    const member = owner[path.at(-1)];
+    const value = typeof member === 'function' ? await member.apply(owner, args) : member;
+    return Buffer.isBuffer(value) ? value.toString('base64') : value;
+  };
+  for await (const line of createInterface({ input: process.stdin })) {
+    const reply = await perform(JSON.parse(line)).then((value) => ({ value }), (error) => ({ error: error.message }));
+    console.log(JSON.stringify(reply));
+  }
+});

@@ -117,7 +117,7 @@ static Size target_for(const Packer *packer, double area, int32_t narrowest, uin
 
 // The best trial on one page. Each round aims a little under the least area that those before it needed.
 static MaskTrial shrink(Packer *packer, const Parts *parts) {
-    double taken = (double)parts_area(parts->items, parts->count), aim = taken * 112 / 100, needed = INFINITY;
+    double taken = (double)parts_area(parts->items, parts->count), aim = taken * 104 / 100, needed = INFINITY;
     int32_t narrowest = least_width(packer, parts);
     size_t total = trial_count(packer, parts);
     MaskTrial best = {0};
@@ -151,7 +151,7 @@ static Parts *deal(Parts *parts, size_t share_count) {
         size_t least = 0;
         for (size_t i = 1; i < share_count; i++)
             least = areas[i] < areas[least] ? i : least;
-        count = parts_together(parts, first);
+        count = party_at(parts, first).count;
         areas[least] += parts_area(parts->items + first, count);
         for (size_t i = first; i < first + count; i++)
             ARRAY_PUSH(shares[least], parts->items[i]);

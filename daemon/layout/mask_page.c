@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "layout/mask_scan.h"
 
 // Shifted reads reach one strip to the left and two to the right.
@@ -18,9 +20,12 @@ MaskPage mask_page_new(Size size, int padding, int block) {
     return page;
 }
 
+// Open rows are left untouched, since most of a page that may grow very large is never used.
 MaskPage mask_page_copy(const MaskPage *page) {
     MaskPage copy = *page;
-    copy.words = memory_copy(page->words, word_count(page), sizeof(uint64_t));
+    copy.words = NEW(uint64_t, word_count(page));
+    for (size_t column = 0; column < word_count(page); column += (size_t)page->rows)
+        memcpy(copy.words + column, page->words + column, (size_t)page->open_from * sizeof(uint64_t));
     copy.naps = memory_copy(page->naps, tile_count(page), sizeof(Nap));
     return copy;
 }
@@ -82,8 +87,7 @@ static Run reach(const MaskPage *page, int start, int end, int length) {
 
 static void close_box(MaskPage *page, Run across, Run down) {
     for (int strip = across.start / 64; strip * 64 < across.end; strip++) {
-        uint64_t bits =
-            UINT64_MAX << MAX(across.start - strip * 64, 0) & UINT64_MAX >> MAX(strip * 64 + 64 - across.end, 0);
+        uint64_t bits = strip_bits(strip, across.start, across.end);
         uint64_t *column = page_column(page, strip, 0);
         for (int y = down.start; y < down.end; y++)
             column[y] |= bits;

@@ -1,89 +1,86 @@
 // Fits masks around what stays on earlier pages.
 
+#include "layout/mask_earlier.h"
 #include "layout/mask_layout.h"
-#include "layout/mask_sheet.h"
 #include "layout/pieces.h"
 
 enum { NO_ROOM = -1, PATIENCE = 24 };
 
 typedef struct {
-    Sheet sheet; // without bits until it is needed
-    ARRAY(const Obstacle *) obstacles;
-} Page;
-
-typedef struct {
     Placer placer;
-    Page *pages;
+    EarlierPage *pages;
     size_t page_count;
     Placement *placements;
 } Patch;
 
-// Parts that go on one page.
+// Asks pages, on several threads, what it would cost them to take a party.
 typedef struct {
-    const Part *parts;
-    size_t count;
-    Poses first;
-} Party;
+    Placer placer;
+    const Party *party;
+    Poses sketched;
+    EarlierPage *pages;
+    int64_t *prices;         // INT64_MAX for no room, and for a page that was not asked
+    atomic_size_t free_page; // one that has room as it is; later ones need not be asked
+} Poll;
 
-static void draw_page(const Patch *patch, Page *page) {
-    const LayoutSettings *settings = patch->placer.settings;
-    if (page->sheet.bits.words)
+static void ask_page(void *context, size_t index) {
+    Poll *poll = context;
+    EarlierPage *page = &poll->pages[index];
+    const LayoutSettings *settings = poll->placer.settings;
+    bool may_grow = poll->placer.growth != GROW_NEVER;
+    poll->prices[index] = INT64_MAX;
+    if (index > atomic_load(&poll->free_page) || workers_cancelled(poll->placer.workers) ||
+        (may_grow && size_holds(page->sheet.size, page_limit(settings))) ||
+        !earlier_page_may_hold(page, &poll->sketched, may_grow, settings))
         return;
-    Size limit = page_limit(settings), size = page->sheet.size;
-    page->sheet.bits = mask_page_new(size_holds(limit, size) ? limit : size, settings->padding, settings->block);
-    for (size_t i = 0; i < page->obstacles.count; i++) {
-        const Obstacle *obstacle = page->obstacles.items[i];
-        Rect box = obstacle->box;
-        Mask mask = obstacle->mesh ? mask_of_mesh(obstacle->mesh, rect_grown(box, -obstacle->margin))
-                                   : mask_full(rect_size(box));
-        Mask grown = mask_grown(&mask, obstacle->mesh ? obstacle->margin : 0);
-        mask_page_stamp(&page->sheet.bits, &grown, box.x, box.y);
-        mask_free(&grown);
-        mask_free(&mask);
-    }
+    Size size = sheet_size_with(earlier_page_drawn(page, settings), &poll->placer, poll->party);
+    if (!size.width)
+        return;
+    poll->prices[index] = growth_price(page->sheet.size, size);
+    if (!may_grow)
+        atomic_store(&poll->free_page, index);
 }
 
-static bool place_on(const Patch *patch, size_t index, const Party *party, Growth growth) {
-    Page *page = &patch->pages[index];
-    Placer placer = patch->placer;
-    placer.growth = growth;
-    draw_page(patch, page);
-    return sheet_place(&page->sheet, &placer, party->parts, party->count, &party->first, patch->placements);
+// The cheapest page from `first` up to `end`, and the earliest of those; or NO_ROOM.
+static int32_t cheapest_page(const Patch *patch, Poll *poll, size_t first, size_t end) {
+    if (first >= end)
+        return NO_ROOM;
+    poll->pages = patch->pages + first;
+    atomic_store(&poll->free_page, SIZE_MAX);
+    workers_run(patch->placer.workers, NULL, end - first, ask_page, poll);
+    size_t best = 0;
+    for (size_t i = 1; i < end - first; i++)
+        best = poll->prices[i] < poll->prices[best] ? i : best;
+    return poll->prices[best] < INT64_MAX ? (int32_t)(first + best) : NO_ROOM;
 }
 
-// The page area that it would add, or INT64_MAX.
-static int64_t growth_on(const Patch *patch, size_t index, const Party *party) {
-    Page *page = &patch->pages[index];
-    if (size_holds(page->sheet.size, page_limit(patch->placer.settings)))
-        return INT64_MAX;
-    draw_page(patch, page);
-    Sheet before = page->sheet;
-    page->sheet.bits = mask_page_copy(&before.bits);
-    bool fits = place_on(patch, index, party, GROW_CHEAPEST);
-    int64_t growth = fits ? size_area(page->sheet.size) - size_area(before.size) : INT64_MAX;
-    mask_page_free(&page->sheet.bits);
-    page->sheet = before;
-    return growth;
+// The first that any of its items has, or a number past every page.
+static size_t party_hint(const Party *party, const LayoutItem *items) {
+    uint32_t hint = 0;
+    for (size_t i = 0; i < party->count && !hint; i++)
+        hint = items[party->parts[i].item].page_hint;
+    return (size_t)hint - 1;
 }
 
 // The page from `first` up to `end` that took the party, or NO_ROOM.
 static int32_t place_among(const Patch *patch, const Party *party, size_t first, size_t end) {
-    size_t hint = (size_t)patch->placer.items[party->parts->item].page_hint - 1;
-    if (hint >= first && hint < end && place_on(patch, hint, party, GROW_NEVER))
-        return (int32_t)hint;
-    for (size_t i = first; i < end && !workers_cancelled(patch->placer.workers); i++)
-        if (i != hint && place_on(patch, i, party, GROW_NEVER))
-            return (int32_t)i;
-    int32_t best = NO_ROOM;
-    int64_t least = INT64_MAX;
-    for (size_t i = first; i < end && !workers_cancelled(patch->placer.workers); i++) {
-        int64_t growth = growth_on(patch, i, party);
-        if (growth < least || (growth == least && best != NO_ROOM && i == hint)) {
-            best = (int32_t)i;
-            least = growth;
-        }
+    Poll poll = {.placer = patch->placer,
+                 .party = party,
+                 .sketched = poses_sketched(&party->leader, patch->placer.settings->padding),
+                 .prices = NEW(int64_t, patch->page_count)};
+    size_t hint = party_hint(party, patch->placer.items);
+    int32_t page = hint >= first && hint < end ? cheapest_page(patch, &poll, hint, hint + 1) : NO_ROOM;
+    if (page == NO_ROOM)
+        page = cheapest_page(patch, &poll, first, end);
+    if (page == NO_ROOM) {
+        poll.placer.growth = GROW_CHEAPEST;
+        page = cheapest_page(patch, &poll, first, end);
     }
-    return best != NO_ROOM && place_on(patch, (size_t)best, party, GROW_CHEAPEST) ? best : NO_ROOM;
+    if (page != NO_ROOM)
+        sheet_place(&patch->pages[page].sheet, &poll.placer, party, patch->placements);
+    poses_free(&poll.sketched);
+    free(poll.prices);
+    return page;
 }
 
 // 1 + the page, 0 for none, or a number past every page where the pins disagree.
@@ -100,15 +97,15 @@ static bool place_parties(const Patch *patch, const Parts *parts, bool pinned, s
     const Workers *workers = patch->placer.workers;
     Party party = {0};
     for (size_t first = 0; first < parts->count; first += party.count) {
-        party = (Party){.parts = parts->items + first, .count = parts_together(parts, first)};
+        party = party_at(parts, first);
         size_t pin = party_pin(&party, patch->placer.items);
         if ((pin > 0) != pinned)
             continue;
         workers_report(workers, "laying out", first, parts->count);
-        party.first = poses_new(&patch->placer.items[party.parts->item]);
+        party.leader = poses_new(&patch->placer.items[party.parts->item]);
         int32_t page =
             place_among(patch, &party, pin ? pin - 1 : 0, pin ? MIN(pin, patch->page_count) : patch->page_count);
-        poses_free(&party.first);
+        poses_free(&party.leader);
         if (!workers_may_continue(workers, error))
             return false;
         if (page == NO_ROOM && pin) {
@@ -154,7 +151,7 @@ bool mask_layout_patch(const EarlierLayout *earlier, const LayoutItem *items, si
     if (!items_fit(items, count, settings, layout, error))
         return false;
     Patch patch = {.placer = {items, settings, workers, {PATIENCE, 0}, GROW_NEVER},
-                   .pages = NEW(Page, earlier->page_count),
+                   .pages = NEW(EarlierPage, earlier->page_count),
                    .page_count = earlier->page_count,
                    .placements = layout->placements};
     for (size_t i = 0; i < earlier->page_count; i++)
@@ -168,8 +165,7 @@ bool mask_layout_patch(const EarlierLayout *earlier, const LayoutItem *items, si
                   place_parties(&patch, &parts, false, &layout->misfit, error);
     for (size_t i = 0; i < patch.page_count; i++) {
         layout->pages[i] = patch.pages[i].sheet.size;
-        mask_page_free(&patch.pages[i].sheet.bits);
-        free(patch.pages[i].obstacles.items);
+        earlier_page_free(&patch.pages[i]);
     }
     free(patch.pages);
     free(parts.items);

@@ -87,11 +87,12 @@ void parts_sort(Parts *parts) {
     sort_items(parts->items, parts->count, sizeof(Part), by_rank);
 }
 
-size_t parts_together(const Parts *parts, size_t first) {
-    size_t end = first + 1;
-    while (parts->items[first].group && end < parts->count && parts->items[end].group == parts->items[first].group)
-        end++;
-    return end - first;
+Party party_at(const Parts *sorted, size_t first) {
+    Party party = {.parts = sorted->items + first, .count = 1};
+    while (party.parts->group && first + party.count < sorted->count &&
+           party.parts[party.count].group == party.parts->group)
+        party.count++;
+    return party;
 }
 
 static Size size_with(Size size, const Poses *poses, Spot spot) {
@@ -129,7 +130,7 @@ static Size find_cheapest_growth(const Sheet *sheet, const LayoutSettings *setti
                                         way ? sheet->bits.size : downward, &trial))
             continue;
         Size size = page_around(size_with(sheet->size, poses, trial), settings);
-        if (!best.width || page_cost(size, settings) < page_cost(best, settings)) {
+        if (!best.width || growth_price(sheet->size, size) < growth_price(sheet->size, best)) {
             best = size;
             *spot = trial;
         }
@@ -162,28 +163,46 @@ static Placement sheet_take(Sheet *sheet, const Poses *poses, Spot spot, Size si
     return (Placement){.x = spot.x, .y = spot.y, .turn = poses->turns[spot.choice]};
 }
 
-static bool place_one(Sheet *sheet, const Placer *placer, uint32_t item, Placement *placements) {
-    Poses poses = poses_new(&placer->items[item]);
-    Spot spot;
-    Size size = sheet_find(sheet, placer, &poses, &spot);
-    if (size.width)
-        placements[item] = sheet_take(sheet, &poses, spot, size);
-    poses_free(&poses);
-    return size.width;
+// Places the rest of a party. `placements` may be NULL.
+static bool place_followers(Sheet *sheet, const Placer *placer, const Party *party, Placement *placements) {
+    bool fits = true;
+    for (size_t i = 1; fits && i < party->count; i++) {
+        Poses poses = poses_new(&placer->items[party->parts[i].item]);
+        Spot spot;
+        Size size = sheet_find(sheet, placer, &poses, &spot);
+        fits = size.width && !workers_cancelled(placer->workers);
+        Placement placement = fits ? sheet_take(sheet, &poses, spot, size) : (Placement){0};
+        if (placements)
+            placements[party->parts[i].item] = placement;
+        poses_free(&poses);
+    }
+    return fits;
 }
 
-bool sheet_place(Sheet *sheet, const Placer *placer, const Part *parts, size_t count, const Poses *first,
-                 Placement *placements) {
+static Sheet sheet_copy(const Sheet *sheet) {
+    return (Sheet){mask_page_copy(&sheet->bits), sheet->size, sheet->extent};
+}
+
+Size sheet_size_with(Sheet *sheet, const Placer *placer, const Party *party) {
     Spot spot;
-    Size size = sheet_find(sheet, placer, first, &spot);
+    Size size = sheet_find(sheet, placer, &party->leader, &spot);
+    if (!size.width || party->count == 1)
+        return size;
+    Sheet copy = sheet_copy(sheet);
+    sheet_take(&copy, &party->leader, spot, size);
+    size = place_followers(&copy, placer, party, NULL) ? copy.size : (Size){0};
+    mask_page_free(&copy.bits);
+    return size;
+}
+
+bool sheet_place(Sheet *sheet, const Placer *placer, const Party *party, Placement *placements) {
+    Spot spot;
+    Size size = sheet_find(sheet, placer, &party->leader, &spot);
     if (!size.width)
         return false;
-    Sheet before = *sheet;
-    before.bits = count > 1 ? mask_page_copy(&sheet->bits) : (MaskPage){0};
-    placements[parts->item] = sheet_take(sheet, first, spot, size);
-    bool fits = true;
-    for (size_t i = 1; fits && i < count; i++)
-        fits = !workers_cancelled(placer->workers) && place_one(sheet, placer, parts[i].item, placements);
+    Sheet before = party->count > 1 ? sheet_copy(sheet) : (Sheet){0};
+    placements[party->parts->item] = sheet_take(sheet, &party->leader, spot, size);
+    bool fits = place_followers(sheet, placer, party, placements);
     mask_page_free(fits ? &before.bits : &sheet->bits);
     if (!fits)
         *sheet = before;

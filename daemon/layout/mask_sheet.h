@@ -27,8 +27,15 @@ Parts parts_new(const LayoutItem *items, size_t count, const LayoutSettings *set
 int64_t parts_area(const Part *parts, size_t count);
 // Highest rank first, a group ranking as the sum of its parts.
 void parts_sort(Parts *parts);
-// How many parts from `first` on must share a page.
-size_t parts_together(const Parts *parts, size_t first);
+
+// Parts that share a page: a group, or one that has none.
+typedef struct {
+    const Part *parts;
+    size_t count;
+    Poses leader; // of the first part, which is tried on many pages; the caller sets and frees it
+} Party;
+
+Party party_at(const Parts *sorted, size_t first);
 
 // A page that is being filled. `bits` is as large as the page may grow.
 typedef struct {
@@ -47,7 +54,9 @@ typedef struct {
     Growth growth;
 } Placer;
 
-// Places all of the parts or, returning false, none; `first` is the first one's. Sets their placements, which are
-// indexed by item, but for the page.
-bool sheet_place(Sheet *sheet, const Placer *placer, const Part *parts, size_t count, const Poses *first,
-                 Placement *placements);
+// The size that sheet_place would leave the sheet with, or none where it would fail. Only the naps change.
+Size sheet_size_with(Sheet *sheet, const Placer *placer, const Party *party);
+
+// Places all of the party or, returning false, none. Sets their placements, which are indexed by item, but for the
+// page.
+bool sheet_place(Sheet *sheet, const Placer *placer, const Party *party, Placement *placements);

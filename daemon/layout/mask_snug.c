@@ -80,7 +80,7 @@ bool mask_page_snuggest(MaskPage *page, const Footprint *choices, size_t count, 
             } else if (search_tile(&search, count, strip, top)) {
                 *nap = (Nap){0};
                 patience--;
-            } else {
+            } else if (diligence.longest_nap) {
                 nap->length = (uint8_t)MIN(nap->length + 1, MIN(diligence.longest_nap * 4, 255));
                 nap->left = nap->length / 4;
             }

@@ -20,6 +20,7 @@ typedef struct {
     MaskTrial *trial;
     Placer placer; // its items are the trial's, in the order of trial->parts
     ARRAY(Bin) bins;
+    int64_t waiting; // the area of the parts not yet placed
 } Pass;
 
 // Size is some mix of the box, the area and the longer side. No one mix is best for all art.
@@ -27,8 +28,8 @@ static Parts ordered_parts(const MaskTrial *trial, const LayoutItem *items) {
     size_t count = trial->parts->count;
     Parts order = {memory_copy(trial->parts->items, count, sizeof(Part)), count, count};
     uint64_t seed = trial->seed;
-    double by_area = seed ? mask_trial_random(&seed) : 30 / 100.0,
-           by_side = seed ? mask_trial_random(&seed) * 20 / 100 : 5 / 100.0;
+    double by_area = seed ? mask_trial_random(&seed) : 70 / 100.0,
+           by_side = seed ? mask_trial_random(&seed) * 20 / 100 : 15 / 100.0;
     double noise = seed ? mask_trial_random(&seed) * 20 / 100 : 0;
     for (uint32_t i = 0; i < count; i++) {
         Part *part = &order.items[i];
@@ -50,34 +51,40 @@ static void add_bin(Pass *pass) {
     ARRAY_PUSH(pass->bins, (Bin){.sheet = {.bits = bits, .size = size}, .refused = INT64_MAX});
 }
 
-static bool try_bin(Pass *pass, size_t page, const Part *parts, size_t count, const Poses *first) {
+static bool try_bin(Pass *pass, size_t page, const Party *party) {
     Bin *bin = &pass->bins.items[page];
-    int64_t area = parts_area(parts, count);
+    Size *size = &bin->sheet.size, before = *size;
+    int64_t area = parts_area(party->parts, party->count);
     // To learn that a group does not fit costs as much as to place it, so only a clearly smaller one tries again.
-    if (count > 1 && bin->area && (area + area / 8 >= bin->refused || bin->area + area > size_area(bin->sheet.size)))
+    if (party->count > 1 && bin->area && (area + area / 8 >= bin->refused || bin->area + area > size_area(before)))
         return false;
     // Only the newest page is searched in full before it is given up.
     pass->placer.growth = page + 1 == pass->bins.count ? GROW_DOWN : GROW_NEVER;
-    if (!sheet_place(&bin->sheet, &pass->placer, parts, count, first, pass->trial->placements)) {
-        bin->refused = count > 1 ? area : bin->refused;
+    if (!sheet_place(&bin->sheet, &pass->placer, party, pass->trial->placements)) {
+        bin->refused = party->count > 1 ? area : bin->refused;
         return false;
     }
     bin->area += area;
-    for (size_t i = 0; i < count; i++)
-        pass->trial->placements[parts[i].item].page = (int32_t)page;
+    pass->waiting -= area;
+    // A page that has to grow will need more still. Some of it at once lets the next parts choose their places.
+    if (size->height > before.height)
+        size->height =
+            (int32_t)CLAMP(before.height + pass->waiting / 2 / size->width, size->height, bin->sheet.bits.size.height);
+    for (size_t i = 0; i < party->count; i++)
+        pass->trial->placements[party->parts[i].item].page = (int32_t)page;
     return true;
 }
 
-static bool place_together(Pass *pass, const Part *parts, size_t count) {
-    Poses first = poses_new(&pass->placer.items[parts->item]);
+static bool place_party(Pass *pass, Party party) {
+    party.leader = poses_new(&pass->placer.items[party.parts->item]);
     bool placed = false;
     for (size_t page = 0; page < pass->bins.count && !placed; page++)
-        placed = try_bin(pass, page, parts, count, &first);
+        placed = try_bin(pass, page, &party);
     if (!placed && (!pass->bins.count || !pass->trial->target.width)) {
         add_bin(pass);
-        placed = try_bin(pass, pass->bins.count - 1, parts, count, &first);
+        placed = try_bin(pass, pass->bins.count - 1, &party);
     }
-    poses_free(&first);
+    poses_free(&party.leader);
     return placed;
 }
 
@@ -90,10 +97,12 @@ void mask_trial_run(MaskTrial *trial, Packing *packing) {
     Pass pass = {.trial = trial, .placer = {items, packing->settings, packing->workers, trial->diligence, GROW_DOWN}};
     trial->placements = NEW(Placement, count);
     trial->fits = true;
+    pass.waiting = parts_area(order.items, count);
     for (size_t first = 0, together; first < count && trial->fits; first += together) {
-        together = parts_together(&order, first);
+        Party party = party_at(&order, first);
+        together = party.count;
         trial->misfit = trial->parts->items[order.items[first].item].item;
-        trial->fits = !workers_cancelled(packing->workers) && place_together(&pass, order.items + first, together);
+        trial->fits = !workers_cancelled(packing->workers) && place_party(&pass, party);
         size_t placed = atomic_fetch_add(&packing->placed, together) + together;
         workers_report(packing->workers, "laying out", MIN(placed, packing->planned), packing->planned);
     }

@@ -47,6 +47,11 @@ int64_t page_cost(Size page, const LayoutSettings *settings) {
     return area + (int64_t)((double)area * SLIVER_PRICE * (CLAMP(aspect, FREE_ASPECT, WORST_ASPECT) - FREE_ASPECT));
 }
 
+int64_t growth_price(Size before, Size after) {
+    int32_t aspect = MAX(after.width, after.height) / MIN(after.width, after.height);
+    return (size_area(after) - size_area(before)) * aspect;
+}
+
 int64_t layout_area(const Layout *layout) {
     int64_t area = 0;
     for (size_t i = 0; i < layout->page_count; i++)

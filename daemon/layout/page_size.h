@@ -27,4 +27,7 @@ int64_t page_capacity(Size page, const LayoutSettings *settings);
 // What a search for the least page minimises: the area, and a little more for a sliver.
 int64_t page_cost(Size page, const LayoutSettings *settings);
 
+// The added area, weighted so that a page which grows again and again does not become a sliver.
+int64_t growth_price(Size before, Size after);
+
 int64_t layout_area(const Layout *layout);

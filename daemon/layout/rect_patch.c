@@ -51,12 +51,6 @@ static Size grown_for(Size page, const Piece *piece, const LayoutSettings *setti
     return size_holds(page, extent) ? page : page_around(extent, settings);
 }
 
-// The added area, weighted so that a page which grows again and again does not become a sliver.
-static int64_t growth_price(Size before, Size after) {
-    int32_t aspect = MAX(after.width, after.height) / MIN(after.width, after.height);
-    return (size_area(after) - size_area(before)) * aspect;
-}
-
 // Lower is better. Inside the page the scores are negative, and those of the best short side fit.
 static int64_t score(Size page, Box box, const Piece *piece, bool may_grow, const LayoutSettings *settings) {
     Box own = piece_box(piece, 1);

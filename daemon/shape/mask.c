@@ -1,8 +1,6 @@
 #include "shape/mask.h"
 
-#include <math.h>
-
-#include "shape/bitmap.h"
+#include "shape/raster.h"
 
 static Mask mask_new(Size size, size_t run_count) {
     return (Mask){size, NEW(uint32_t, (size_t)size.height + 1), NEW(Run, run_count)};
@@ -86,75 +84,9 @@ Mask mask_grown(const Mask *mask, int by) {
     return mask_spread(mask, 2 * by);
 }
 
-typedef struct {
-    double x, y;
-} Corner;
-
-// The product comes first, so that a crossing at a whole texel is exact.
-static double x_on_edge(Corner from, Corner to, double y) {
-    return y >= to.y ? to.x : from.x + (y - from.y) * (to.x - from.x) / (to.y - from.y);
-}
-
-typedef struct {
-    double low, high;
-} Span;
-
-static Span span_with(Span span, double value) {
-    return (Span){MIN(span.low, value), MAX(span.high, value)};
-}
-
-// The whole texels of a side of `length` that a span covers. One without length takes the texel that it lies on.
-static Run texels_of(Span span, int length, bool flat) {
-    double low = CLAMP(span.low, 0, length), high = CLAMP(span.high, 0, length);
-    int start = (int)low, end = (int)high + ((int)high < high);
-    if (flat && start == end && length && span.low <= length && span.high >= 0) {
-        start = MIN(start, length - 1);
-        end = start + 1;
-    }
-    return (Run){(uint16_t)start, (uint16_t)end};
-}
-
-// Where the line at `y` crosses a triangle whose corners are sorted from the top.
-static Span cross_section(const Corner *corners, double y) {
-    Corner a = corners[0], b = corners[1], c = corners[2];
-    double x = x_on_edge(a, c, y);
-    return span_with((Span){x, x}, y < b.y ? x_on_edge(a, b, y) : y > b.y ? x_on_edge(b, c, y) : b.x);
-}
-
-static void draw_triangle(Bitmap *bitmap, const Corner *corners) {
-    Corner a = corners[0], b = corners[1], c = corners[2];
-    double doubled_area = (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y);
-    if (!isfinite(doubled_area))
-        return;
-    bool flat = doubled_area == 0;
-    Run rows = texels_of((Span){a.y, c.y}, bitmap->size.height, flat);
-    Span above = cross_section(corners, MAX(a.y, rows.start));
-    if (a.y >= rows.start)
-        above = span_with(above, a.x);
-    for (int y = rows.start; y < rows.end; y++) {
-        Span below = cross_section(corners, MIN(c.y, y + 1));
-        Span span = span_with(span_with(above, below.low), below.high);
-        Run run = texels_of(b.y > y && b.y < y + 1 ? span_with(span, b.x) : span, bitmap->size.width, flat);
-        if (run.start < run.end)
-            bits_set(bitmap_row(bitmap, y), run.start, run.end);
-        above = below;
-    }
-}
-
 Mask mask_of_mesh(const Mesh *mesh, Rect box) {
     Bitmap bitmap = bitmap_new(rect_size(box));
-    for (uint32_t first = 0; first + 2 < mesh->index_count; first += 3) {
-        Corner corners[3];
-        for (int i = 0; i < 3; i++) {
-            Point point = mesh->vertices[mesh->indices[first + (uint32_t)i]];
-            Corner corner = {(double)point.x - box.x, (double)point.y - box.y};
-            int at = i;
-            for (; at > 0 && corners[at - 1].y > corner.y; at--)
-                corners[at] = corners[at - 1];
-            corners[at] = corner;
-        }
-        draw_triangle(&bitmap, corners);
-    }
+    raster_cover(&bitmap, mesh, box.x, box.y);
     Mask mask = bitmap_to_mask(&bitmap);
     free(bitmap.words);
     return mask;

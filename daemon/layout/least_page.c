@@ -8,6 +8,8 @@
 
 // How far from the best cost towards a page without waste a proposal may go. Each failure shortens the reach.
 static const double FIRST_REACH = 0.9, REACH_KEPT = 0.8, LEAST_REACH = 0.1;
+// The first proposals have no more waste than this share, as the first page found may be far too large.
+static const double FIRST_SLACK = 0.02, SLACK_GROWTH = 2.5;
 // A proposal's sides are within this factor of a square's, and most are much nearer.
 static const double MOST_STRETCH = 3;
 // Where the maximum forces a width, proposals still vary by this much.
@@ -92,13 +94,14 @@ static Size propose(const Hunt *hunt, double capacity, bool sideways) {
 
 static void hunt_any_size(Hunt *hunt) {
     Search *search = hunt->round.search;
-    double reach = FIRST_REACH;
+    double reach = FIRST_REACH, slack = FIRST_SLACK;
     while (round_goes_on(&hunt->round) && (double)hunt->area < (double)hunt->cost * hunt->round.good_enough) {
         bool sideways = hunt->round.attempts && search_coin(search);
         Size size = page_limit(search->settings);
         if (hunt->page->size.width) {
             double step = (double)(hunt->cost - hunt->area) * reach * search_share(search);
-            size = propose(hunt, (double)(hunt->cost - 1) - step, sideways);
+            size = propose(hunt, fmin((double)(hunt->cost - 1) - step, (double)hunt->area * (1 + slack)), sideways);
+            slack = fmin(slack * SLACK_GROWTH, (double)hunt->cost);
         }
         if (!may_hold(hunt, size))
             round_pass(&hunt->round);

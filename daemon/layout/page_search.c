@@ -2,7 +2,7 @@
 
 // At the normal effort, a layout takes a small part of the time that reading and writing its images does. That grows
 // with their number and their area. The first items get more, as few pieces need many attempts.
-enum { WORK_PER_PIECE = 6000, WORK_PER_TEXEL = 2, MOST_TEXELS_PER_PIECE = 20000 };
+enum { WORK_PER_PIECE = 6000, WORK_PER_TEXEL = 2 };
 enum { FIRST_ITEMS = 300, WORK_PER_FIRST_ITEM = 12000 };
 
 enum { WORK_PER_ATTEMPT = 400, WORK_TO_JUDGE_PIECE = 10, LEAST_ATTEMPTS = 4 };
@@ -16,8 +16,7 @@ static const struct {
 
 Round round_new(Search *search, size_t count, int64_t area) {
     int64_t pieces = (int64_t)count, items = (int64_t)MAX(search->item_count, FIRST_ITEMS);
-    int64_t work = pieces * WORK_PER_PIECE + pieces * WORK_PER_FIRST_ITEM * FIRST_ITEMS / items +
-                   MIN(area, pieces * MOST_TEXELS_PER_PIECE) * WORK_PER_TEXEL;
+    int64_t work = pieces * WORK_PER_PIECE + pieces * WORK_PER_FIRST_ITEM * FIRST_ITEMS / items + area * WORK_PER_TEXEL;
     Effort effort = search->settings->effort;
     return (Round){search, (int64_t)((double)work * EFFORTS[effort].work), EFFORTS[effort].good_enough, 0};
 }

@@ -7,7 +7,7 @@
 enum { POOL_PAGES = 4 };
 enum { SEEDS_AT_BEST = 4 };
 // A full page with less fill than this may hold the same in another shape.
-static const double LOOSE_FILL = 0.97;
+static const double LOOSE_FILL = 0.985;
 
 // One way through the whole layout. Plans run side by side.
 typedef struct {

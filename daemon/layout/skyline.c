@@ -46,8 +46,8 @@ static int16_t between(uint64_t *random, int low, int high) {
     return (int16_t)(low + (int)random_below(random, high - low + 1));
 }
 
-// No one taste suits every set, so the ranges are wide.
-static Taste taste_of(uint64_t *random) {
+// No one taste suits every set, so the ranges are wide. Few sizes need more noise for attempts to differ.
+static Taste taste_of(uint64_t *random, size_t stock_count) {
     Taste taste;
     taste.fills_gap = between(random, 100, 600);
     taste.meets_wall = between(random, 100, 450);
@@ -58,7 +58,7 @@ static Taste taste_of(uint64_t *random) {
     taste.per_texel_below = between(random, 0, 12);
     taste.width_percent = between(random, 20, 80);
     taste.long_side_percent = between(random, 0, 30);
-    taste.noise = between(random, 0, 30);
+    taste.noise = between(random, 0, 20 + (int)(4000 / stock_count));
     return taste;
 }
 
@@ -248,9 +248,10 @@ static void skyline_put(Skyline *line, size_t at, Gap gap, Piece *piece, bool sw
 
 int64_t pack_skyline(Piece *pieces, size_t count, const Attempt *attempt) {
     uint64_t random = attempt->variant;
-    Taste taste = taste_of(&random);
     Stock *stocks = NEW(Stock, count);
-    Kinds kinds = kinds_new(stocks, find_stocks(pieces, count, stocks), &taste, &random);
+    size_t stock_count = find_stocks(pieces, count, stocks);
+    Taste taste = taste_of(&random, stock_count);
+    Kinds kinds = kinds_new(stocks, stock_count, &taste, &random);
     Skyline line = skyline_new(attempt->sheet, count);
     int64_t work = (int64_t)(count * WORK_PER_PIECE + kinds.count * WORK_PER_KIND);
     work += MAX(pieces->size.width, pieces->size.height) + kinds_sweep(&kinds, attempt->sheet.height);

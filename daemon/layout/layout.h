@@ -43,7 +43,7 @@ typedef struct {
 } Layout;
 
 // What stays on a page during a patch: the texels of `mesh` grown by `margin`, or without a mesh all of `box`.
-typedef struct {
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): in the order that reads best
     int32_t page;
     Rect box;         // bounds it, margin included
     const Mesh *mesh; // in page coordinates

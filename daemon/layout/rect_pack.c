@@ -95,7 +95,7 @@ static bool lay_out_pages(const Job *job, Search *search, const Bundles *bundles
         layout->misfit = fits ? 0 : page.pieces->item;
         layout->pages[layout->page_count++] = page.size;
         placed += page.count;
-        workers_report(search->workers, "layout", placed, job->count);
+        workers_report(search->workers, "laying out", placed, job->count);
         free(page.pieces);
     }
     free(queue.bundles);

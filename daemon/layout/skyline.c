@@ -58,7 +58,7 @@ static Taste taste_of(uint64_t *random, size_t stock_count) {
     taste.per_texel_below = between(random, 0, 12);
     taste.width_percent = between(random, 20, 80);
     taste.long_side_percent = between(random, 0, 30);
-    taste.noise = between(random, 0, 20 + (int)(4000 / stock_count));
+    taste.noise = between(random, 0, 20 + (int)(4000 / MAX(stock_count, 1)));
     return taste;
 }
 

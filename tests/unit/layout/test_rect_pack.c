@@ -204,7 +204,7 @@ typedef struct {
 
 static void cancel_at_once(void *listener, const char *stage, size_t done, size_t total) {
     Canceller *canceller = listener;
-    assert_string_equal(stage, "layout");
+    assert_string_equal(stage, "laying out");
     assert_in_range(done, 1, total);
     canceller->cancelled = true;
     canceller->reports++;

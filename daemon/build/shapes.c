@@ -1,5 +1,6 @@
 #include "build/shapes.h"
 
+#include "layout/page_size.h"
 #include "shape/outline.h"
 #include "shape/slices.h"
 
@@ -30,13 +31,37 @@ static void set_one_part(Shape *shape, Mesh mesh, int extrude) {
     shape->cell_count = 1;
 }
 
-static void slice(const Mask *visible, const AtlasSettings *settings, Shape *shape) {
+static bool fit_one_page(const Slice *slices, uint32_t count, TurnSet turns, const AtlasSettings *atlas) {
+    LayoutSettings settings = draft_layout_settings(atlas);
+    settings.effort = EFFORT_FAST;
+    LayoutItem *items = NEW(LayoutItem, count);
+    Size stack = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        items[i] = (LayoutItem){.size = rect_size(slices[i].cell), .turns = turns, .group = 1};
+        stack.width = MAX(stack.width, items[i].size.width);
+        stack.height += items[i].size.height + settings.padding + settings.block;
+    }
+    Layout layout = {0};
+    Error error;
+    bool fit = size_holds(page_limit(&settings), stack) ||
+               layout_pack(items, count, &settings, &(Workers){0}, &layout, &error);
+    layout_free(&layout);
+    free(items);
+    return fit;
+}
+
+static void slice(const Mask *visible, TurnSet turns, const AtlasSettings *settings, Shape *shape) {
     SliceCosts costs = {.padding = settings->padding,
                         .extrude = settings->extrude,
                         .seam_rows = settings->slice_seam_rows,
                         .vertex_memory = settings->slice_vertex_memory,
                         .vertex_tax = settings->slice_vertex_tax};
     Slices slices = slices_cut(visible, costs, &shape->arena);
+    Rect box = {0, 0, visible->size.width, visible->size.height};
+    Slice whole = {box, rect_grown(box, settings->extrude)};
+    // Seams and padding can take a sprite that is nearly as large as a page over the limit.
+    if (!fit_one_page(slices.items, slices.count, TURNS_UPRIGHT, settings) && fit_one_page(&whole, 1, turns, settings))
+        slices = (Slices){&whole, 1};
     if (slices.count == 1) {
         set_one_part(shape, mesh_quad(slices.items[0].quad, &shape->arena), settings->extrude);
         return;
@@ -66,7 +91,7 @@ static void make_shape(void *context, size_t index) {
         set_one_part(shape, mesh_quad((Rect){0, 0, visible->size.width, visible->size.height}, &shape->arena),
                      settings->extrude);
     } else if (input->mode == MODE_SLICED) {
-        slice(visible, settings, shape);
+        slice(visible, draft->slots.items[index].turns, settings, shape);
     } else {
         int margin = plan_image_settings(draft->pack, input).mesh_extrude;
         set_one_part(shape,

@@ -77,7 +77,8 @@ static void erase_and_paint(const Drawing *drawing, Image *image) {
 
 static bool draw_whole(const Drawing *drawing, const Workers *workers, Image *earlier, Image *image, Buffer *file,
                        Error *error) {
-    if (drawing->earlier_file.size && !image_decode(drawing->earlier_file, earlier, error))
+    if (!image_create(drawing->draft->atlas->pages[drawing->page].size, image, error) ||
+        (drawing->earlier_file.size && !image_decode(drawing->earlier_file, earlier, error)))
         return false;
     if (background(drawing).a)
         fill(image->texels, size_area(image->size), background(drawing));
@@ -112,38 +113,44 @@ static bool *bands_near(Rects cells, int reach, Size size, PngEffort effort) {
 }
 
 // Bleeding changes the texels next to a cell, and reads those next to them.
-static bool draw_bands(const Drawing *drawing, const Workers *workers, Image *image, Buffer *file, Error *error) {
+static bool draw_bands(const Drawing *drawing, const Workers *workers, Buffer *file, Error *error) {
     PngEffort effort = drawing->draft->atlas->settings.png;
+    Size size = drawing->draft->atlas->pages[drawing->page].size;
+    Rect whole = {0, 0, size.width, size.height};
+    Rect grown = {0, drawing->earlier_size.height, size.width, size.height - drawing->earlier_size.height};
     Rects cells = {0};
     add_cells(drawing->draft->base, drawing->erased, &cells);
     add_cells(drawing->draft->atlas, drawing->painted, &cells);
-    bool *changed = bands_near(cells, 1, image->size, effort), *read = bands_near(cells, 2, image->size, effort);
-    bool ok = page_png_decode_bands(drawing->earlier_file, effort, read, workers, image, error);
+    if (grown.height)
+        ARRAY_PUSH(cells, grown);
+    bool *changed = bands_near(cells, 1, size, effort), *read = bands_near(cells, 2, size, effort);
+    // Not zeroed: most of its rows are never touched.
+    Image image = {size, memory_resize(NULL, (size_t)size_area(size), sizeof(Texel))},
+          earlier = {drawing->earlier_size, image.texels};
+    fill(image_row(&image, grown.y), size_area(rect_size(grown)), background(drawing));
+    bool ok = page_png_decode_bands(drawing->earlier_file, effort, read, workers, &earlier, error);
     if (ok)
-        erase_and_paint(drawing, image);
+        erase_and_paint(drawing, &image);
     Workers alone = workers_alone(workers);
     for (size_t i = 0; ok && bleed_of(drawing) == BLEED_NEAR && i < cells.count; i++)
-        bleed_near(
-            image,
-            rect_intersection(rect_grown(cells.items[i], 1), (Rect){0, 0, image->size.width, image->size.height}),
-            &alone);
-    ok = ok && page_png_patch(drawing->earlier_file, image, effort, changed, workers, file, error);
+        bleed_near(&image, rect_intersection(rect_grown(cells.items[i], 1), whole), &alone);
+    ok = ok && page_png_patch(drawing->earlier_file, &image, effort, changed, workers, file, error);
+    image_free(&image);
     free(read);
     free(changed);
     free(cells.items);
     return ok;
 }
 
+bool canvas_draws_by_bands(const Drawing *drawing) {
+    const Draft *draft = drawing->draft;
+    return drawing->earlier_size.width == draft->atlas->pages[drawing->page].size.width && !drawing->whole &&
+           bleed_of(drawing) != BLEED_EVERYWHERE && draft->base->settings.png == draft->atlas->settings.png;
+}
+
 bool canvas_draw(const Drawing *drawing, const Workers *workers, Image *earlier, Image *image, Buffer *file,
                  Error *error) {
-    const Draft *draft = drawing->draft;
-    Size size = draft->atlas->pages[drawing->page].size;
-    if (!image_create(size, image, error))
-        return false;
-    bool by_bands = drawing->earlier_file.size && !drawing->whole && bleed_of(drawing) != BLEED_EVERYWHERE &&
-                    size_area(drawing->earlier_size) == size_area(size) &&
-                    draft->base->settings.png == draft->atlas->settings.png;
     // A page that another version banded otherwise is still a good PNG.
-    return (by_bands && draw_bands(drawing, workers, image, file, error)) ||
+    return (canvas_draws_by_bands(drawing) && draw_bands(drawing, workers, file, error)) ||
            draw_whole(drawing, workers, earlier, image, file, error);
 }

@@ -122,22 +122,39 @@ static bool claim_names(Output *output, Error *error) {
     return true;
 }
 
-static const char *temporary_path(Pack *pack, size_t index) {
-    return arena_format(&pack->arena, "%s/" TEMPORARY_START "%zu", pack->request.output, index);
+static const char *temporary_path(const Pack *pack, size_t index, Arena *arena) {
+    return arena_format(arena, "%s/" TEMPORARY_START "%zu", pack->request.output, index);
+}
+
+typedef struct {
+    const Output *output;
+    atomic_bool failed;
+    Error *error;
+} Writing;
+
+static void write_temporary(void *context, size_t index) {
+    Writing *writing = context;
+    const Pack *pack = writing->output->pack;
+    const Buffer *contents = &writing->output->contents.items[index];
+    Arena arena = {0};
+    Error error;
+    if (contents->data && !writing->failed &&
+        !file_write(temporary_path(pack, index, &arena), buffer_bytes(contents), &error) &&
+        !atomic_exchange(&writing->failed, true)) {
+        error_set_path(&error, output_path(pack, writing->output->files.items[index].listed.name, &arena));
+        *writing->error = error;
+    }
+    arena_free(&arena);
 }
 
 static bool write_temporaries(Output *output, Error *error) {
-    Pack *pack = output->pack;
-    for (size_t i = 0; i < output->files.count; i++) {
-        const char *name = output->files.items[i].listed.name;
-        const Buffer *contents = &output->contents.items[i];
-        if (contents->data && !(folder_prepare_for(pack->request.output, name, error) &&
-                                file_write(temporary_path(pack, i), buffer_bytes(contents), error))) {
-            error_set_path(error, output_path(pack, name, &pack->arena));
+    Writing writing = {.output = output, .error = error};
+    workers_run(&output->pack->workers, NULL, output->files.count, write_temporary, &writing);
+    for (size_t i = 0; !writing.failed && i < output->files.count; i++)
+        if (output->contents.items[i].data &&
+            !folder_prepare_for(output->pack->request.output, output->files.items[i].listed.name, error))
             return false;
-        }
-    }
-    return true;
+    return !writing.failed;
 }
 
 static bool rename_temporaries(Output *output, Error *error) {
@@ -147,7 +164,9 @@ static bool rename_temporaries(Output *output, Error *error) {
         if (!output->contents.items[i].data)
             continue;
         const char *path = output_path(pack, file->listed.name, &pack->arena);
-        if (!file_rename(temporary_path(pack, i), path, error))
+        // Removing the last file of a folder took the folder too.
+        if (!folder_prepare_for(pack->request.output, file->listed.name, error) ||
+            !file_rename(temporary_path(pack, i, &pack->arena), path, error))
             return false;
         file_stamp(path, &file->stamp);
         pack->work.files_written++;
@@ -164,7 +183,7 @@ static bool write_files(Output *output, ListedFiles earlier, Error *error) {
     if (ok && rename_temporaries(output, error))
         return true;
     for (size_t i = 0; i < output->files.count; i++)
-        file_remove(temporary_path(pack, i));
+        file_remove(temporary_path(pack, i, &pack->arena));
     return false;
 }
 

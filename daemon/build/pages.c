@@ -73,7 +73,6 @@ static void find_earlier_files(const Draft *draft, Output *output, Sheet *sheet)
     size_t layer = sheet->drawing.layer;
     if (origin == NONE || !is_drawn_alike(draft->base, draft->atlas))
         return;
-    sheet->drawing.earlier_size = draft->base->pages[origin].size;
     for (int file = 0; file < FILE_COUNT; file++) {
         ListedFile listed = *layer_file(&draft->base->pages[origin].layers[layer], file);
         TextureSettings before = texture_settings(&draft->base->settings, layer, file),
@@ -82,6 +81,8 @@ static void find_earlier_files(const Draft *draft, Output *output, Sheet *sheet)
             output_holds(output, listed))
             sheet->earlier[file] = listed;
     }
+    if (sheet->earlier[IMAGE_FILE].name)
+        sheet->drawing.earlier_size = draft->base->pages[origin].size;
 }
 
 // The base's sprites whose texels nobody has any more. Only those that no input took need a closer look.
@@ -163,7 +164,6 @@ static void make_sheet(void *context, size_t index) {
               (!sheet->earlier[IMAGE_FILE].name ||
                read_earlier(making->draft->pack, sheet->earlier[IMAGE_FILE], &earlier_file, &error));
     sheet->drawing.earlier_file = buffer_bytes(&earlier_file);
-    sheet->drawing.whole = sheet->names[TEXTURE_FILE];
     ok = ok && canvas_draw(&sheet->drawing, &making->inner, &earlier, &image, &sheet->contents[IMAGE_FILE], &error);
     for (int file = TEXTURE_FILE; ok && file < FILE_COUNT && sheet->names[file]; file++)
         ok = make_texture(making, sheet, file, &earlier, &image, &error);
@@ -206,13 +206,17 @@ static bool add_to_output(Draft *draft, Sheet *sheet, Output *output, Error *err
 static void make_due_sheets(Draft *draft, Sheet *sheets, size_t count) {
     const Workers *workers = &draft->pack->workers;
     Making making = {.draft = draft};
-    for (size_t i = 0; i < count; i++)
-        if ((sheets[i].is_due = is_due(draft, &sheets[i])))
-            ARRAY_PUSH(making.due, &sheets[i]);
-    // A few pages go one after another, each on every thread; many go side by side.
-    bool side_by_side = making.due.count >= 4 * (size_t)workers->count;
+    bool all_quick = true;
+    for (size_t i = 0; i < count; i++) {
+        if (!(sheets[i].is_due = is_due(draft, &sheets[i])))
+            continue;
+        ARRAY_PUSH(making.due, &sheets[i]);
+        all_quick &= canvas_draws_by_bands(&sheets[i].drawing);
+    }
+    // A few slow pages go one after another, each on every thread; many, or quick ones, go side by side.
+    bool side_by_side = all_quick || making.due.count >= 4 * (size_t)workers->count;
     Workers outer = *workers;
-    outer.count = side_by_side ? MIN(workers->count, MOST_PAGES_AT_ONCE) : 1;
+    outer.count = side_by_side ? MIN(workers->count, (int)MIN(making.due.count, MOST_PAGES_AT_ONCE)) : 1;
     making.inner = workers_alone(workers);
     making.inner.count = workers->count / MAX(outer.count, 1);
     workers_report(workers, "drawing", 0, making.due.count);
@@ -226,6 +230,7 @@ bool draft_make_pages(Draft *draft, Output *output, Error *error) {
     for (size_t i = 0; i < count; i++) {
         sheets[i].drawing = (Drawing){.draft = draft, .page = i / layers, .layer = i % layers};
         name_files(draft, &sheets[i]);
+        sheets[i].drawing.whole = sheets[i].names[TEXTURE_FILE];
         find_earlier_files(draft, output, &sheets[i]);
     }
     if (draft->base)

@@ -2,7 +2,7 @@
 
 #include "export/export.h"
 
-enum { SPRITES_PER_TASK = 1024 };
+enum { SPRITES_PER_TASK = 256, PIECE_BYTES = 120 * 1024 };
 
 const char *manifest_mode_name(PackMode mode) {
     return mode == MODE_TIGHT ? "tight" : mode == MODE_SLICED ? "sliced" : "rect";
@@ -40,44 +40,41 @@ Hash manifest_checksum(const Atlas *atlas) {
 
 // Each of these takes all that comes before the value, such as `, "uvs": `.
 
-static void add_string(Buffer *text, const char *before, const char *value) {
+static inline void add_string(Buffer *text, const char *before, const char *value) {
     buffer_add_text(text, before);
     export_add_json_string(text, value);
 }
 
-static void add_hash(Buffer *text, const char *before, Hash hash) {
-    add_string(text, before, hash_to_text(hash).text);
+static inline void add_hash(Buffer *text, const char *before, Hash hash) {
+    buffer_add_text(text, before);
+    buffer_add_text(text, "\"");
+    buffer_add(text, hash_to_text(hash).text, sizeof(HashText) - 1);
+    buffer_add_text(text, "\"");
 }
 
-static void add_number(Buffer *text, const char *before, float value) {
+static inline void add_number(Buffer *text, const char *before, float value) {
     buffer_add_text(text, before);
     buffer_add_number(text, value);
 }
 
-static inline void add_item(Buffer *text, size_t index, float value) {
-    uint8_t *separator = buffer_reserve(text, 2);
-    separator[0] = index ? ',' : '[';
-    separator[1] = ' ';
-    text->size += index ? 2 : 1;
-    buffer_add_number(text, value);
-}
-
-static void add_points(Buffer *text, const char *before, const Point *points, size_t count) {
+// `values` are floats, or structs of nothing else.
+static inline void add_floats(Buffer *text, const char *before, const void *values, size_t count) {
     buffer_add_text(text, before);
-    for (size_t i = 0; i < count; i++) {
-        add_item(text, i, points[i].x);
-        add_item(text, 1, points[i].y);
-    }
+    buffer_add_text(text, "[");
+    buffer_add_numbers(text, values, count);
     buffer_add_text(text, "]");
 }
 
-static void add_rects(Buffer *text, const char *before, const Rect *rects, size_t count) {
+// `values` are 32-bit integers, or structs of nothing else.
+static inline void add_wholes(Buffer *text, const char *before, const void *values, size_t count) {
+    float some[64];
     buffer_add_text(text, before);
-    for (size_t i = 0; i < count; i++) {
-        add_item(text, i, (float)rects[i].x);
-        add_item(text, 1, (float)rects[i].y);
-        add_item(text, 1, (float)rects[i].width);
-        add_item(text, 1, (float)rects[i].height);
+    for (size_t done = 0; done < count; done += COUNT_OF(some)) {
+        size_t step = MIN(count - done, COUNT_OF(some));
+        for (size_t i = 0; i < step; i++)
+            some[i] = (float)((const int32_t *)values)[done + i];
+        buffer_add_text(text, done ? ", " : "[");
+        buffer_add_numbers(text, some, step);
     }
     buffer_add_text(text, "]");
 }
@@ -85,20 +82,17 @@ static void add_rects(Buffer *text, const char *before, const Rect *rects, size_
 static void add_sprite(Buffer *text, const Sprite *sprite) {
     add_string(text, "  {\"name\": ", sprite->name);
     add_string(text, ", \"source\": ", sprite->source);
-    add_rects(text, ", \"source_rect\": ", &sprite->source_rect, 1);
-    add_rects(text, ", \"trim\": ", &sprite->trim, 1);
+    add_wholes(text, ", \"source_rect\": ", &sprite->source_rect, 4);
+    add_wholes(text, ", \"trim\": ", &sprite->trim, 4);
     add_string(text, ", \"mode\": ", manifest_mode_name(sprite->mode));
     add_number(text, ", \"page\": ", (float)sprite->page);
-    add_points(text, ", \"vertices\": ", sprite->mesh.vertices, sprite->mesh.vertex_count);
-    add_points(text, ", \"uvs\": ", sprite->uvs, sprite->mesh.vertex_count);
-    buffer_add_text(text, ", \"triangles\": ");
-    for (uint32_t i = 0; i < sprite->mesh.index_count; i++)
-        add_item(text, i, (float)sprite->mesh.indices[i]);
-    add_points(text, "], \"pivot\": ", &(Point){sprite->pivot[0], sprite->pivot[1]}, 1);
-    add_rects(text,
-              ", \"border\": ", &(Rect){sprite->border[0], sprite->border[1], sprite->border[2], sprite->border[3]}, 1);
+    add_floats(text, ", \"vertices\": ", sprite->mesh.vertices, 2 * sprite->mesh.vertex_count);
+    add_floats(text, ", \"uvs\": ", sprite->uvs, 2 * sprite->mesh.vertex_count);
+    add_wholes(text, ", \"triangles\": ", sprite->mesh.indices, sprite->mesh.index_count);
+    add_floats(text, ", \"pivot\": ", sprite->pivot, 2);
+    add_wholes(text, ", \"border\": ", sprite->border, 4);
     if (sprite->cell_count)
-        add_rects(text, ", \"cells\": ", sprite->cells, sprite->cell_count);
+        add_wholes(text, ", \"cells\": ", sprite->cells, 4 * sprite->cell_count);
     if (sprite->pixels_per_unit != SPRITE_USUAL_PIXELS_PER_UNIT)
         add_number(text, ", \"pixels_per_unit\": ", sprite->pixels_per_unit);
     if (sprite->scale != 1)
@@ -181,6 +175,7 @@ static void write_piece(void *context, size_t piece) {
     const Writing *writing = context;
     const Atlas *atlas = writing->atlas;
     Buffer text = {0};
+    buffer_reserve(&text, PIECE_BYTES);
     if (piece == 0)
         add_head(&text, atlas);
     else

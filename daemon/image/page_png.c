@@ -16,6 +16,7 @@ enum {
     FAST_BAND_TEXELS = 64 * 2048,
     SMALLEST_BAND_TEXELS = 128 * 2048,
     INDEX_HEADER = 2,
+    HEIGHT_OFFSET = 20, // in IHDR, from the start of the file
 };
 
 typedef struct {
@@ -168,10 +169,16 @@ bool page_png_decode_bands(Bytes file, PngEffort effort, const bool *chosen, con
 
 bool page_png_patch(Bytes earlier, const Image *page, PngEffort effort, const bool *changed, const Workers *workers,
                     Buffer *file, Error *error) {
-    Bands bands = bands_create(page, effort, changed);
-    bool valid = read_file(earlier, &bands, error);
+    Image before = *page;
+    if (earlier.size >= HEIGHT_OFFSET + 4)
+        before.size.height =
+            (int32_t)CLAMP(big_endian_at(earlier.data + HEIGHT_OFFSET, 4), 1, (uint64_t)page->size.height);
+    Bands kept = bands_create(&before, effort, NULL), bands = bands_create(page, effort, changed);
+    bool valid = read_file(earlier, &kept, error);
+    memcpy(bands.items, kept.items, kept.count * sizeof(Band));
     if (valid)
         write_file(&bands, workers, file);
     bands_free(&bands);
+    bands_free(&kept);
     return valid;
 }

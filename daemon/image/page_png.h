@@ -18,5 +18,6 @@ bool page_png_decode_bands(Bytes file, PngEffort effort, const bool *chosen, con
                            Error *error);
 
 // What page_png_encode would give, where only the `changed` bands differ from `earlier`. Reads no other row of `page`.
+// The page may have grown downward; each band with a new row must then count as changed.
 bool page_png_patch(Bytes earlier, const Image *page, PngEffort effort, const bool *changed, const Workers *workers,
                     Buffer *file, Error *error);

@@ -1,28 +1,16 @@
 #include "base/buffer.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { NUMBER_BYTES = 32 };
 
-uint8_t *buffer_reserve(Buffer *buffer, size_t size) {
-    if (!buffer->data || buffer->capacity - buffer->size < size) {
-        buffer->capacity = MAX(buffer->size + size, buffer->capacity * 2 + 64);
-        buffer->data = memory_resize(buffer->data, buffer->capacity, 1);
-    }
-    return buffer->data + buffer->size;
-}
-
-void buffer_add(Buffer *buffer, const void *data, size_t size) {
-    if (size)
-        memcpy(buffer_reserve(buffer, size), data, size);
-    buffer->size += size;
-}
-
-void buffer_add_text(Buffer *buffer, const char *text) {
-    buffer_add(buffer, text, strlen(text));
+void buffer_grow(Buffer *buffer, size_t size) {
+    buffer->capacity = MAX(buffer->size + size, buffer->capacity * 2 + 64);
+    buffer->data = memory_resize(buffer->data, buffer->capacity, 1);
 }
 
 void buffer_add_string(Buffer *buffer, const char *text) {
@@ -50,24 +38,46 @@ void buffer_format(Buffer *buffer, const char *format, ...) {
     va_end(measuring);
 }
 
-void buffer_add_number(Buffer *buffer, float number) {
-    char *text = (char *)buffer_reserve(buffer, NUMBER_BYTES);
-    // A large manifest holds millions of small whole numbers, for which printf is ten times slower.
-    if (number >= 0 && number < 1e9F && number == (float)(uint32_t)number) {
-        uint32_t whole = (uint32_t)number;
-        size_t length = 1;
-        for (uint32_t power = 10; power <= whole; power *= 10)
-            length++;
-        buffer->size += length;
-        for (; length; whole /= 10)
-            text[--length] = (char)('0' + whole % 10);
-        return;
-    }
+static char *print_number(char *text, float number) {
+    if (fabsf(number) < 1e9F && number == truncf(number))
+        return text + snprintf(text, NUMBER_BYTES, "%d", (int)number);
     int digits = FLT_DIG, length;
     do
         length = snprintf(text, NUMBER_BYTES, "%.*g", digits, number);
     while (digits++ < FLT_DECIMAL_DIG && strtof(text, NULL) != number);
-    buffer->size += (size_t)length;
+    return text + length;
+}
+
+// A large manifest holds millions of small whole numbers and halves, for which printf is fifty times slower. Their
+// lengths are as good as random, so the digits are written without a branch on that.
+static inline char *write_number(char *text, float number) {
+    uint32_t halves = number >= 0 && number < 10000 ? (uint32_t)(number * 2) : 0, whole = halves / 2;
+    if (number * 2 != (float)halves)
+        return print_number(text, number);
+    *text = (char)('0' + whole / 1000);
+    text += whole >= 1000;
+    *text = (char)('0' + whole / 100 % 10);
+    text += whole >= 100;
+    *text = (char)('0' + whole / 10 % 10);
+    text += whole >= 10;
+    text[0] = (char)('0' + whole % 10);
+    text[1] = '.';
+    text[2] = '5';
+    return text + 1 + halves % 2 * 2;
+}
+
+void buffer_add_numbers(Buffer *buffer, const float *numbers, size_t count) {
+    char *start = (char *)buffer_reserve(buffer, count * NUMBER_BYTES), *end = start;
+    for (size_t i = 0; i < count; i++) {
+        end = write_number(end, numbers[i]);
+        *end++ = ',';
+        *end++ = ' ';
+    }
+    buffer->size += count ? (size_t)(end - start) - 2 : 0;
+}
+
+void buffer_add_number(Buffer *buffer, float number) {
+    buffer_add_numbers(buffer, &number, 1);
 }
 
 char *buffer_text(Buffer *buffer) {

@@ -1,6 +1,8 @@
 #pragma once
 // Bytes that are borrowed (Bytes), being written (Buffer) and being read back (Reader).
 
+#include <string.h>
+
 #include "base/memory.h"
 
 typedef struct {
@@ -14,16 +16,34 @@ typedef struct {
     size_t size, capacity;
 } Buffer;
 
+void buffer_grow(Buffer *buffer, size_t size);
+
 // Room for `size` more bytes after the end. The caller adds what it wrote to buffer->size.
-NEVER_NULL uint8_t *buffer_reserve(Buffer *buffer, size_t size);
-void buffer_add(Buffer *buffer, const void *data, size_t size);
-void buffer_add_text(Buffer *buffer, const char *text);   // without its NUL
+NEVER_NULL static inline uint8_t *buffer_reserve(Buffer *buffer, size_t size) {
+    if (!buffer->data || buffer->capacity - buffer->size < size)
+        buffer_grow(buffer, size);
+    return buffer->data + buffer->size;
+}
+
+static inline void buffer_add(Buffer *buffer, const void *data, size_t size) {
+    uint8_t *end = buffer_reserve(buffer, size);
+    if (size)
+        memcpy(end, data, size);
+    buffer->size += size;
+}
+
+// Without its NUL.
+static inline void buffer_add_text(Buffer *buffer, const char *text) {
+    buffer_add(buffer, text, strlen(text));
+}
+
 void buffer_add_string(Buffer *buffer, const char *text); // with its NUL, for reader_string
 void buffer_add_sized(Buffer *buffer, Bytes bytes);       // after its size, for reader_sized
 void buffer_add_count(Buffer *buffer, size_t count);      // of the items that follow, for reader_count
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2, 3);
 void buffer_add_number(Buffer *buffer, float number); // the shortest decimal that reads back the same
-NEVER_NULL char *buffer_text(Buffer *buffer);         // the contents with a NUL after them; still the buffer's
+void buffer_add_numbers(Buffer *buffer, const float *numbers, size_t count); // with ", " between them
+NEVER_NULL char *buffer_text(Buffer *buffer); // the contents with a NUL after them; still the buffer's
 void buffer_free(Buffer *buffer);
 #define BUFFER_ADD_VALUE(buffer, value) buffer_add(buffer, &(value), sizeof(value))
 

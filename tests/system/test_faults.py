@@ -22,7 +22,7 @@ class Scene:
     def __init__(self, project):
         self.project = project
         for seed in range(10):
-            project.write(f"{seed}.png", noise(30, 30, seed))
+            project.write(f"{seed}th.png", noise(30, 30, seed))
         project.pack(*OPTIONS, "--no-daemon")
         (project.out / "notes.txt").write_text("mine")
         self.before, self.saved = project.output_bytes(), project.root.parent / "saved"
@@ -31,7 +31,7 @@ class Scene:
             if sprite["page"] == 2:
                 (project.root / f"{name}.png").unlink()
         for name in [next(n for n, s in project.sprites().items() if s["page"] == page) for page in (0, 1)]:
-            project.write(f"{name}.png", blob(28, 28, int(name)))
+            project.write(f"{name}.png", blob(28, 28, int(name[0])))
         project.pack(*OPTIONS, "--no-daemon")
         project.check()
         self.after = project.output_bytes()

@@ -8,6 +8,9 @@ import { chromium } from 'playwright-core';
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 
+const SOFTWARE_WEBGL = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'];
+const NO_GPU = ['--disable-gpu', '--disable-software-rasterizer']; // much less work for a page without WebGL
+
 const TYPES = {
   '.css': 'text/css', '.html': 'text/html', '.js': 'text/javascript', '.mjs': 'text/javascript',
   '.json': 'application/json', '.png': 'image/png',
@@ -45,11 +48,11 @@ async function serve(folders) {
  * `problems` lists what was thrown there or logged as an error. The project is served under /project/, so that a
  * page can import '/project/node_modules/...'; `folders` adds more, as for `serve`.
  */
-export async function withBrowser(folders, work) {
+export async function withBrowser(folders, work, { webgl = true } = {}) {
   const server = await serve({ '/project/': ROOT, ...folders });
   const browser = await chromium.launch({
     executablePath: findChromium(),
-    args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--force-color-profile=srgb'],
+    args: ['--force-color-profile=srgb', ...webgl ? SOFTWARE_WEBGL : NO_GPU],
   }).catch((error) => { server.close(); throw error; });
   const open = async (url = '/', options = {}) => {
     const page = await browser.newPage({ baseURL: `http://127.0.0.1:${server.address().port}`, ...options });

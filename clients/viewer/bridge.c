@@ -164,6 +164,7 @@ static void on_event(Bridge *bridge, const char *event, json_t *params) {
         json_t *report = json_object_get(params, "report");
         if (report)
             set_state(bridge, "report", json_incref(report));
+        set_state(bridge, "cancelled", json_boolean(!report));
         // A pack that was cancelled may have published some atlases, so it counts too.
         set_state(bridge, "revision", json_integer(member_integer(bridge->state, "revision") + 1));
         set_state(bridge, "progress", NULL);

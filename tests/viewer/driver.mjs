@@ -10,10 +10,11 @@ await withBrowser({}, async ({ open }) => {
     const owner = path.slice(0, -1).reduce((object, key) => object[key], page);
     const member = owner[path.at(-1)];
     const value = typeof member === 'function' ? await member.apply(owner, args) : member;
+    if (value?.constructor?.name.match(/Handle|Response/)) return null; // these live on in the browser
     return Buffer.isBuffer(value) ? value.toString('base64') : value;
   };
   for await (const line of createInterface({ input: process.stdin })) {
     const reply = await perform(JSON.parse(line)).then((value) => ({ value }), (error) => ({ error: error.message }));
     console.log(JSON.stringify(reply));
   }
-});
+}, { webgl: false });

@@ -122,7 +122,7 @@ def test_keys_reach_every_atlas_page_and_sprite(project, view, window):
     window.press("/", *"10 WALK", "Enter")
     assert window.texts("#list-count") == ["1 match"]
     page = project.sprites("Hero")["hero/walk_10"]["page"]
-    assert shown(window, "hero/walk_10")["Place"] == f"40 × 40 at 0, 0 on page {page + 1}"
+    assert shown(window, "hero/walk_10")["Place"] == f"page {page + 1} at 0, 0"
     assert (window.page.inputValue("#atlas"), window.page.inputValue("#page")) == ("Hero", str(page))
     window.press("/", "Escape", "ArrowUp")
     shown(window, "hero/walk_2")
@@ -164,7 +164,7 @@ def test_follows_edits_marks_what_moved_and_lists_errors(project, view, window):
 
     project.write("hero/7.png", box(20, 20, (0, 0, 255, 255)))
     window.wait("#moved", "1 sprite")
-    window.wait("#atlas-reasons", "hero/7.png changed")
+    window.wait("#atlas-details", "hero/7.png changed")
     window.until("state.sheet.sprites.size && state.atlas.state === 'patched'")
     assert window.texts(".row.moved p:first-child") == ["7"]
     x, y = project.sprites("Hero")["hero/7"]["uvs"][:2]
@@ -175,8 +175,8 @@ def test_follows_edits_marks_what_moved_and_lists_errors(project, view, window):
 
     project.write("ui/ok.png", b"\x89PNG cut short")
     window.wait("#problem-list .error", "ui/ok.png")
-    window.wait("#atlas-reasons .failed")
-    assert "hero/7.png changed" in window.texts("#atlas-reasons .card")[0]
+    window.wait("#other-atlases .failed")
+    assert window.facts("#atlas-details")["Last dirty"] == "hero/7.png changed"
     project.write("ui/ok.png", noise(20, 10))
     window.wait("#problems", state="hidden")
     project.write("atlasd.yaml", TWO_ATLASES + "paddin: 3\n")
@@ -242,18 +242,33 @@ def test_recovers_when_the_daemon_is_stopped_or_killed(project, view, window):
 
 
 def test_shows_progress_and_cancels(project, view, window):
-    project.write("a.png", noise(9, 7))
-    window.open(view().url)
-    window.wait("#list-count", "1 sprite")
-    daemon = project.json("status")["pid"]
-    os.kill(daemon, signal.SIGSTOP)  # holds the pack for as long as the test needs
+    for number in range(30):
+        project.write(f"{number}.png", blob(160, 160, number))
+    window.open(view("--effort", "best", "--algorithm", "shelf").url)
+    window.wait("#list-count", "30 sprites")
+    daemon, before = project.json("status")["pid"], project.output_bytes()
+    os.kill(daemon, signal.SIGSTOP)  # so that the cancel is on its way before the long pack starts
     try:
-        window.page.click("#repack")
+        window.page.selectOption("#policy", "tight-rotate")
         window.wait("#progress")
         window.page.click("#cancel")
     finally:
         os.kill(daemon, signal.SIGCONT)
-    window.wait("#progress", state="hidden")
+    window.wait("#activity", "Cancelled")
+    assert window.page.isHidden("#progress") and window.page.isHidden("#problems")
+    assert project.json("status")["jobs"] == [] and project.output_bytes() == before
+
+
+def test_a_page_that_was_deleted_comes_back_with_pack(project, view, window):
+    project.write("a.png", noise(9, 7))
+    window.open(view().url)
+    window.until("state.sheet")
+    project.pack()  # waits for the pack that watching starts with
+    (project.out / "art-0.png").unlink()
+    window.page.reload({"waitUntil": "commit"})
+    window.wait("#problem-list", "Press Pack")
+    window.page.click("#pack")
+    window.until("state.sheet")
     assert window.page.isHidden("#problems")
 
 
@@ -266,7 +281,7 @@ def test_twelve_thousand_sprites_make_few_rows(project, view, window):
     window.page.focus("#list")
     window.press("End")
     last = window.page.getAttribute(".row[aria-selected=true][aria-posinset='12000']", "title")
-    assert shown(window, last)["Place"].endswith(f"page {project.sprites()[last]['page'] + 1}")
+    assert shown(window, last)["Place"].startswith(f"page {project.sprites()[last]['page'] + 1} at")
     assert len(window.texts(".row")) < 30
     window.page.fill("#search", "117")
     assert window.texts("#list-count") == [f"{sum('117' in name for name in project.sprites())} matches"]

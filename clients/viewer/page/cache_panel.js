@@ -11,12 +11,13 @@ const entries = (number) => counted(number, 'entry', 'entries');
 
 /** @param {CacheStats} stats */
 function showStats(stats) {
+  const kinds = stats.kinds.map((kind) => [kind.kind, `${entries(kind.entries)}, ${bytes(kind.bytes)}`]);
   byId('cache-stats').replaceChildren(
     element('div', '', spread(element('h2', '', bytes(stats.bytes)),
       element('span', 'quiet', `of ${bytes(stats.limit_bytes)}`)), meter(stats.bytes / stats.limit_bytes)),
     facts({ 'Folder': stats.folder, 'On disk': bytes(stats.file_bytes), 'Entries': count(stats.entries) }),
-    ...stats.kinds.map((kind) => spread(element('span', 'quiet', kind.kind),
-      element('span', '', `${entries(kind.entries)} · ${bytes(kind.bytes)}`))));
+    element('h2', 'heading', 'By kind'),
+    facts(Object.fromEntries(kinds)));
 }
 
 /** @param {CachedAtlas} atlas */

@@ -43,12 +43,12 @@ function showSprite() {
     return refill(byId('sprite-details'), ...(state.atlas ? [hint] : []));
   }
   const mesh = sheet?.atlas === sprite.atlas ? sheet.sprites.get(sprite.name) : undefined;
-  const parts = mesh ? partsOf(mesh) : [], [x, y, width, height] = sprite.bounds;
+  const parts = mesh ? partsOf(mesh) : [], [x, y] = sprite.bounds;
   const turns = new Set(parts.map(({ back }) => TURNS[back.slice(0, 4).join()]));
   refill(byId('sprite-details'), preview(mesh), element('h2', '', splitPath(sprite.name)[1]), facts({
     Source: sprite.source,
     Size: size(sprite.source_rect[2], sprite.source_rect[3]),
-    Place: `${size(width, height)} at ${x}, ${y} on page ${sprite.page + 1}`,
+    Place: `page ${sprite.page + 1} at ${x}, ${y}`,
     Mode: [sprite.mode, parts.length > 1 && counted(parts.length, 'part'), turns.size === 1 && [...turns][0]]
       .filter(Boolean).join(', '),
     Vertices: count(sprite.vertex_count) + (mesh ? ` in ${counted(mesh.triangles.length / 3, 'triangle')}` : ''),
@@ -65,17 +65,27 @@ function againstRectangles(figure, ofRectangles) {
   return saved >= 0.005 && `${percent(saved)} less than rectangles`;
 }
 
+/**
+ * What the last pack on show did with an atlas. The daemon's very last one may have been a silent check.
+ * @param {Outcome} outcome
+ */
+function badge(outcome) {
+  const word = (state.report?.atlases.find(({ name }) => name === outcome.name) ?? outcome).state;
+  return element('span', `badge ${word}`, word);
+}
+
 function showAtlas() {
   const { atlas } = state;
   if (!atlas?.page_list.length) return refill(byId('atlas-details'));
-  const { settings, rectangles } = atlas;
-  refill(byId('atlas-details'), element('h2', '', atlas.name), facts({
-    Sprites: count(atlas.sprites) + (atlas.duplicates ? `, with ${counted(atlas.duplicates, 'duplicate')}` : ''),
-    Memory: `${bytes(atlas.page_bytes)} as ${settings.format}${settings.mipmaps ? ' with mipmaps' : ''}`,
-    Texture: againstRectangles(atlas.page_area, rectangles.page_area),
-    Overdraw: againstRectangles(atlas.drawn_area, rectangles.drawn_area),
-    Vertices: count(atlas.vertices),
-    Repack: atlas.reclaimable_area > 0 && `would win back about ${percent(atlas.reclaimable_area / atlas.page_area)}`,
+  const { settings, rectangles } = atlas, outcome = state.outcomes.find(({ name }) => name === atlas.name) ?? atlas;
+  refill(byId('atlas-details'), spread(element('h2', '', atlas.name), badge(outcome)), facts({
+    'Last dirty': outcome.reason,
+    'Sprites': count(atlas.sprites) + (atlas.duplicates ? `, with ${counted(atlas.duplicates, 'duplicate')}` : ''),
+    'Memory': `${bytes(atlas.page_bytes)} as ${settings.format}${settings.mipmaps ? ' with mipmaps' : ''}`,
+    'Texture': againstRectangles(atlas.page_area, rectangles.page_area),
+    'Drawn': againstRectangles(atlas.drawn_area, rectangles.drawn_area),
+    'Vertices': count(atlas.vertices),
+    'Repack': atlas.reclaimable_area > 0 && `would win back about ${percent(atlas.reclaimable_area / atlas.page_area)}`,
   }));
 }
 
@@ -102,26 +112,23 @@ function markPage() {
 }
 
 /** @param {Outcome} outcome */
-function reasonCard({ name, state: latest, reason }) {
-  const outcome = state.report?.atlases.find((atlas) => atlas.name === name)?.state ?? latest;
-  const card = button('card', () => showPage(findAtlas(name) ?? state.atlas, 0),
-    spread(element('span', 'clipped', name), element('span', `badge ${outcome}`, outcome)),
-    element('span', 'reason', reason));
-  card.ariaCurrent = String(name === state.atlas?.name);
-  return card;
+function atlasCard(outcome) {
+  const atlas = findAtlas(outcome.name);
+  return button('card', () => atlas && showPage(atlas, 0),
+    spread(element('span', 'clipped', outcome.name), badge(outcome)), element('span', 'reason', outcome.reason));
 }
 
-function showReasons() {
-  const { outcomes } = state;
-  if (outcomes.length === 0) return refill(byId('atlas-reasons'));
-  refill(byId('atlas-reasons'), element('h2', 'heading', 'Why each atlas was last dirty'),
-    element('div', 'cards', ...outcomes.map(reasonCard)));
+function showOtherAtlases() {
+  const others = state.outcomes.filter(({ name }) => name !== state.atlas?.name);
+  if (others.length === 0) return refill(byId('other-atlases'));
+  refill(byId('other-atlases'), element('h2', 'heading', counted(others.length, 'other atlas', 'other atlases')),
+    element('div', 'cards', ...others.map(atlasCard)));
 }
 
 export function startInspector() {
   watch(['outlined', 'sheet', 'atlas'], showSprite);
-  watch(['atlas'], showAtlas);
+  watch(['outcomes', 'atlas'], showAtlas);
   watch(['atlas'], showPages);
   watch(['atlas', 'page'], markPage);
-  watch(['outcomes', 'atlas'], showReasons);
+  watch(['outcomes', 'atlas'], showOtherAtlases);
 }

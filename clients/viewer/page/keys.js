@@ -17,7 +17,7 @@ const BINDINGS = [
   ['Search', { '/': () => { search.focus(); search.select(); } }],
   ['Previous and next sprite', { '↑': () => stepSprite(-1), '↓': () => stepSprite(1) }],
   ['Next sprite that changed or moved', { 'N': selectNextMoved }],
-  ['Select nothing', { 'Esc': () => select(null) }],
+  ['Deselect, then clear the marks', { 'Esc': () => state.selected ? select(null) : update({ moved: new Map() }) }],
   ['Previous and next page', { '[': () => stepPage(-1), ']': () => stepPage(1) }],
   ['Previous and next atlas', { ',': () => stepAtlas(-1), '.': () => stepAtlas(1) }],
   ['Zoom out and in', { '-': () => zoomStep(-1), '+': () => zoomStep(1) }],

@@ -22,29 +22,29 @@ function corners(triangles, points) {
     triangles.slice(3 * index, 3 * index + 3).flatMap((vertex) => [points[2 * vertex], points[2 * vertex + 1]]));
 }
 
-/** @type {WeakMap<MeshSprite, Path2D>} */
-const paths = new WeakMap();
-
 /**
- * The sprite's triangles on its page.
- * @param {MeshSprite} sprite
+ * Makes each sprite's path once.
+ * @param {(triangles: number[][]) => number[][]} toRings
  */
-export function meshPath(sprite) {
-  const path = paths.get(sprite) ?? ringsPath(corners(sprite.triangles, sprite.uvs));
-  paths.set(sprite, path);
-  return path;
+function pathMaker(toRings) {
+  /** @type {WeakMap<MeshSprite, Path2D>} */
+  const paths = new WeakMap();
+  return (/** @type {MeshSprite} */ sprite) => {
+    const path = paths.get(sprite) ?? ringsPath(toRings(corners(sprite.triangles, sprite.uvs)));
+    paths.set(sprite, path);
+    return path;
+  };
 }
 
-/**
- * The edges on the page that only one triangle has.
- * @param {MeshSprite} sprite
- */
-export function borderEdges(sprite) {
-  const edges = corners(sprite.triangles, sprite.uvs).flatMap(
-    ([x, y, x1, y1, x2, y2]) => [[x, y, x1, y1], [x1, y1, x2, y2], [x2, y2, x, y]]);
+/** A sprite's triangles on its page. */
+export const meshPath = pathMaker((triangles) => triangles);
+
+/** The edges that only one of them has. */
+export const borderPath = pathMaker((triangles) => {
+  const edges = triangles.flatMap(([x, y, x1, y1, x2, y2]) => [[x, y, x1, y1], [x1, y1, x2, y2], [x2, y2, x, y]]);
   const reversed = new Set(edges.map(([x, y, x1, y1]) => [x1, y1, x, y].join()));
   return edges.filter((edge) => !reversed.has(edge.join()));
-}
+});
 
 /** @param {number[]} triangle */
 const basis = ([x, y, x1, y1, x2, y2]) => new DOMMatrix([x1 - x, y1 - y, x2 - x, y2 - y, x, y]);

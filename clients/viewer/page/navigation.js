@@ -94,6 +94,6 @@ const followSelection = serial(async () => {
 });
 
 export function startNavigation() {
-  watch(['atlas', 'page'], followPage);
-  watch(['selected'], followSelection);
+  watch(['atlases', 'atlas', 'page'], followPage);
+  watch(['atlases', 'selected'], followSelection);
 }

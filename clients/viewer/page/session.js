@@ -5,9 +5,9 @@ import { call, serial, showFailure } from './api.js';
 import { state, update } from './store.js';
 
 /**
- * The `state` event. `revision` counts the packs that have ended, and `policy` is null for the project's own.
+ * The `state` event. `revision` counts the packs that have ended, and `policy` is null until one is chosen.
  * @typedef {{project: string, lost: string | null, watching: boolean, policy: string | null, revision: number,
- *            report: Report | null, progress: Progress | null}} BridgeState
+ *            report: Report | null, cancelled?: boolean, progress: Progress | null}} BridgeState
  */
 
 const byName = new Intl.Collator('en', { numeric: true }).compare;
@@ -63,15 +63,14 @@ function show(loaded) {
   const selected = (state.selected && candidates.flat().find(({ name }) => name === state.selected?.name)) ?? null;
   const atlas = atlases.find(({ name }) => name === (selected?.atlas ?? state.atlas?.name)) ?? atlases[0];
   const page = selected?.page ?? Math.max(Math.min(state.page, (atlas?.page_list.length ?? 0) - 1), 0);
-  update({ atlases, sprites, atlas, page, selected, outlined: selected && state.outlined });
+  update({ atlases, sprites, atlas, page, selected, outlined: selected && state.outlined, failure: '' });
 }
 
 const reload = serial(async () => {
   const untouched = new Set(current), started = revision;
   const [{ atlases }, { policies, selected }] = await Promise.all([call('atlases'), call('policies')]);
   lastPolicy = selected;
-  update({ outcomes: atlases, policies: [...new Set([...policies, selected])], policy: chosenPolicy ?? lastPolicy,
-    failure: '' });
+  update({ outcomes: atlases, policies: [...new Set([...policies, selected])], policy: chosenPolicy ?? lastPolicy });
   const loaded = [];
   for (const atlas of atlases.filter(({ page_list: pages }) => pages.length > 0)) {
     loaded.push(await withSprites(atlas, untouched));
@@ -102,9 +101,9 @@ function takeState(bridge) {
   chosenPolicy = bridge.policy;
   const link = bridge.lost !== null ? 'no-daemon' : bridge.watching ? 'watching' : 'connected';
   update({ project: bridge.project, link, linkProblem: bridge.lost ?? '', progress: bridge.progress,
-    policy: chosenPolicy ?? lastPolicy });
+    cancelled: bridge.cancelled ?? false, policy: chosenPolicy ?? lastPolicy });
   if (bridge.revision === revision) return;
-  takeReport(bridge.report, bridge.revision !== revision + 1);
+  takeReport(bridge.report, bridge.cancelled || bridge.revision !== revision + 1);
   revision = bridge.revision;
   reload();
 }

@@ -9,6 +9,21 @@ const SHEETS_KEPT = 4;
 const kept = new Map();
 
 /**
+ * Puts an entry last in a map, and drops the first where that makes too many.
+ * @template Key, Value
+ * @param {Map<Key, Value>} map
+ * @param {Key} key
+ * @param {Value} value
+ * @param {number} limit
+ */
+export function keepRecent(map, key, value, limit) {
+  map.delete(key);
+  map.set(key, value);
+  const [oldest] = map.keys();
+  if (map.size > limit) map.delete(oldest);
+}
+
+/**
  * @param {Atlas} atlas
  * @param {number} number
  * @returns {Promise<Sheet>}
@@ -28,9 +43,7 @@ async function fetchSheet(atlas, number) {
 export function loadSheet(atlas, number) {
   const page = atlas.page_list[number];
   const sheet = kept.get(page) ?? fetchSheet(atlas, number);
-  kept.delete(page);
-  kept.set(page, sheet);
-  if (kept.size > SHEETS_KEPT) kept.delete([...kept.keys()][0]);
+  keepRecent(kept, page, sheet, SHEETS_KEPT);
   sheet.catch(() => kept.delete(page));
   return sheet;
 }

@@ -1,13 +1,14 @@
 // Paints the page, and the marks over it.
 
-/** @import {MeshSprite, Sheet} from './types.js' */
+/** @import {Sheet} from './types.js' */
 import { canvas, fitPage, toPage } from './camera.js';
 import { contextOf, newCanvas } from './dom.js';
 import { size } from './format.js';
-import { borderEdges, meshPath, ringsPath } from './mesh.js';
+import { borderPath, meshPath, ringsPath } from './mesh.js';
 import { movedIn, state, watch } from './store.js';
 
 const GRID_FROM_ZOOM = 12;
+const GUIDES_BELOW = 48; // CSS pixels
 const context = contextOf(canvas);
 let frameAsked = false;
 
@@ -75,36 +76,41 @@ function spritesInSight(sheet) {
 }
 
 /**
- * @param {MeshSprite} sprite
- * @param {string} colour
+ * Marks are lines, so that the texels under them keep their true colours.
+ * @param {Sheet} sheet
  */
-function tint(sprite, colour) {
-  context.fillStyle = colour;
-  context.fill(meshPath(sprite));
-}
-
-/** @param {Sheet} sheet */
 function paintMarks(sheet) {
-  const moved = movedIn(sheet.atlas);
+  const moved = movedIn(sheet.atlas), hairline = 1 / devicePixelRatio;
   for (const sprite of state.mesh || moved.size > 0 ? spritesInSight(sheet) : []) {
-    if (state.mesh) stroke(meshPath(sprite), '#7cc4ff70', 1 / devicePixelRatio);
-    if (moved.has(sprite.name)) {
-      tint(sprite, '#ffc85738');
-      stroke(ringsPath(borderEdges(sprite)), '#ffc857', 2);
-    }
+    if (state.mesh) stroke(meshPath(sprite), '#5ab4ff48', hairline);
+    if (state.mesh) stroke(borderPath(sprite), '#5ab4ffd0', hairline);
+    if (moved.has(sprite.name)) stroke(borderPath(sprite), '#ffc857', 2);
   }
   const hovered = sheet.sprites.get(state.hovered);
-  if (hovered && hovered.name !== state.selected?.name) tint(hovered, '#ffffff24');
+  if (hovered) stroke(borderPath(hovered), '#ffffffc0', 1.5);
+}
+
+/**
+ * Lines from the page's edges toward a sprite that is too small to find by its outline.
+ * @param {Sheet} sheet
+ * @param {number[]} bounds
+ */
+function paintGuides({ image }, [left, top, width, height]) {
+  const pixel = devicePixelRatio / state.camera.zoom, gap = 8 * pixel;
+  if (Math.max(width, height) > GUIDES_BELOW * pixel) return;
+  const x = left + width / 2, y = top + height / 2;
+  stroke(ringsPath([
+    [0, y, Math.max(left - gap, 0), y], [image.width, y, Math.min(left + width + gap, image.width), y],
+    [x, 0, x, Math.max(top - gap, 0)], [x, image.height, x, Math.min(top + height + gap, image.height)],
+  ]), '#6ff5c1c0', 1);
 }
 
 /** @param {Sheet} sheet */
 function paintSelection(sheet) {
   const { outlined } = state;
   if (outlined?.atlas !== sheet.atlas || outlined.page !== sheet.number) return;
-  const outline = ringsPath(outlined.outline), rest = new Path2D(outline);
-  rest.rect(0, 0, sheet.image.width, sheet.image.height);
-  context.fillStyle = '#13151926';
-  context.fill(rest, 'evenodd');
+  const outline = ringsPath(outlined.outline);
+  paintGuides(sheet, outlined.bounds);
   stroke(outline, '#0b231a', 4);
   stroke(outline, '#6ff5c1', 2);
 }

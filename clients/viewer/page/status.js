@@ -31,8 +31,9 @@ function summary({ atlases, errors, skipped, untagged, work }) {
 function showActivity() {
   const { progress, report } = state;
   byId('progress').hidden = byId('cancel').hidden = !progress;
+  byId('pack').ariaDisabled = byId('repack').ariaDisabled = String(Boolean(progress));
   if (!progress) {
-    byId('activity').textContent = report ? summary(report) : '';
+    byId('activity').textContent = state.cancelled ? 'Cancelled' : report ? summary(report) : '';
     return;
   }
   const { stage, done, total } = progress, share = total > 0 ? 100 * done / total : 0;
@@ -92,7 +93,7 @@ function showPointer() {
 export function startStatus() {
   byId('cancel').addEventListener('click', cancel);
   byId('moved').addEventListener('click', selectNextMoved);
-  watch(['progress', 'report'], showActivity);
+  watch(['progress', 'report', 'cancelled'], showActivity);
   watch(['link', 'linkProblem', 'atlas', 'progress', 'report'], showLink);
   watch(['report', 'failure'], showProblems);
   watch(['moved', 'sprites'], showMoved);

@@ -9,6 +9,7 @@ export const state = {
   policy: '',
   policies: /** @type {string[]} */ ([]),
   progress: /** @type {Progress | null} */ (null),
+  cancelled: false,
   report: /** @type {Report | null} */ (null),
   /** Why the last request failed. */
   failure: '',

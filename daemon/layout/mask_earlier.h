@@ -11,10 +11,20 @@ typedef struct {
     MaskPage sketch;
 } EarlierPage;
 
-// What a sketch is searched for.
-Poses poses_sketched(const Poses *poses, int padding);
+enum { SKETCH_STEP = 4, SKETCH_PHASES = SKETCH_STEP * SKETCH_STEP };
+
+// An item with its padding, as it would show in a sketch. Wherever it lies, it covers one of each kind.
+typedef struct {
+    const Poses *poses;
+    Footprint rough[TURN_COUNT];               // the squares that each pose fills
+    Footprint fine[TURN_COUNT][SKETCH_PHASES]; // what is sampled of it, for each place within a square
+    bool has_fine;
+} Sketches;
+
+void sketches_make(Sketches *sketches, const Poses *poses, int padding);
+void sketches_free(Sketches *sketches);
 
 // False only where the item has no place on the page, as it is or, with `may_grow`, at its largest.
-bool earlier_page_may_hold(EarlierPage *page, const Poses *sketched, bool may_grow, const LayoutSettings *settings);
+bool earlier_page_may_hold(EarlierPage *page, const Sketches *sketches, bool may_grow, const LayoutSettings *settings);
 Sheet *earlier_page_drawn(EarlierPage *page, const LayoutSettings *settings);
 void earlier_page_free(EarlierPage *page);

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     Placer placer;
     const Party *party;
-    Poses sketched;
+    Sketches sketches;
     EarlierPage *pages;
     int64_t *prices;         // INT64_MAX for no room, and for a page that was not asked
     atomic_size_t free_page; // one that has room as it is; later ones need not be asked
@@ -31,7 +31,7 @@ static void ask_page(void *context, size_t index) {
     poll->prices[index] = INT64_MAX;
     if (index > atomic_load(&poll->free_page) || workers_cancelled(poll->placer.workers) ||
         (may_grow && size_holds(page->sheet.size, page_limit(settings))) ||
-        !earlier_page_may_hold(page, &poll->sketched, may_grow, settings))
+        !earlier_page_may_hold(page, &poll->sketches, may_grow, settings))
         return;
     Size size = sheet_size_with(earlier_page_drawn(page, settings), &poll->placer, poll->party);
     if (!size.width)
@@ -66,8 +66,9 @@ static size_t party_hint(const Party *party, const LayoutItem *items) {
 static int32_t place_among(const Patch *patch, const Party *party, size_t first, size_t end) {
     Poll poll = {.placer = patch->placer,
                  .party = party,
-                 .sketched = poses_sketched(&party->leader, patch->placer.settings->padding),
+
                  .prices = NEW(int64_t, patch->page_count)};
+    sketches_make(&poll.sketches, &party->leader, patch->placer.settings->padding);
     size_t hint = party_hint(party, patch->placer.items);
     int32_t page = hint >= first && hint < end ? cheapest_page(patch, &poll, hint, hint + 1) : NO_ROOM;
     if (page == NO_ROOM)
@@ -78,7 +79,7 @@ static int32_t place_among(const Patch *patch, const Party *party, size_t first,
     }
     if (page != NO_ROOM)
         sheet_place(&patch->pages[page].sheet, &poll.placer, party, patch->placements);
-    poses_free(&poll.sketched);
+    sketches_free(&poll.sketches);
     free(poll.prices);
     return page;
 }

@@ -2,111 +2,155 @@
 
 #include <math.h>
 
+// More than the error of a crossing, and less than the least gap between a whole texel and a crossing of an edge
+// between sixteenths, so that those are exact.
+static const double ROUNDING = 1e-9;
+
 typedef struct {
     double x, y;
 } Corner;
-
-// The product comes first, so that a crossing at a whole texel is exact.
-static double x_on_edge(Corner from, Corner to, double y) {
-    return y >= to.y ? to.x : from.x + (y - from.y) * (to.x - from.x) / (to.y - from.y);
-}
 
 typedef struct {
     double low, high;
 } Span;
 
-static Span span_with(Span span, double value) {
-    return (Span){MIN(span.low, value), MAX(span.high, value)};
+static Corner corner_of(const Mesh *mesh, uint32_t vertex, Corner origin) {
+    return (Corner){mesh->vertices[vertex].x - origin.x, mesh->vertices[vertex].y - origin.y};
+}
+
+static double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+// Each of these is from 0 to `length`.
+static int rounded_down(double value, int length) {
+    int whole = (int)lesser(greater(value, -1), MASK_MAX_SIDE + 1);
+    return CLAMP(whole, 0, length);
+}
+
+static int rounded_up(double value, int length) {
+    return length - rounded_down(length - value, length);
+}
+
+static Span span_of(double a, double b) {
+    return (Span){lesser(a, b), greater(a, b)};
+}
+
+static Span span_with(Span span, Span other) {
+    return (Span){lesser(span.low, other.low), greater(span.high, other.high)};
 }
 
 // The whole texels of a side of `length` that a span covers. One without length takes the texel that it lies on.
-static Run texels_of(Span span, int length, bool flat) {
-    double low = CLAMP(span.low, 0, length), high = CLAMP(span.high, 0, length);
-    int start = (int)low, end = (int)high + ((int)high < high);
-    if (flat && start == end && length && span.low <= length && span.high >= 0) {
+static inline Run texels_of(Span span, int length) {
+    int start = rounded_down(span.low + ROUNDING, length), end = rounded_up(span.high - ROUNDING, length);
+    if (start >= end && length && span.low <= length && span.high >= 0 && span.high - span.low < 2 * ROUNDING) {
         start = MIN(start, length - 1);
         end = start + 1;
     }
     return (Run){(uint16_t)start, (uint16_t)end};
 }
 
-// Where the line at `y` crosses a triangle whose corners are sorted from the top.
-static Span cross_section(const Corner *corners, double y) {
-    Corner a = corners[0], b = corners[1], c = corners[2];
-    double x = x_on_edge(a, c, y);
-    return span_with((Span){x, x}, y < b.y ? x_on_edge(a, b, y) : y > b.y ? x_on_edge(b, c, y) : b.x);
+static double slope_of(Corner from, Corner to) {
+    return to.y > from.y ? (to.x - from.x) / (to.y - from.y) : 0;
 }
 
-static void draw_triangle(Bitmap *bitmap, const Corner *corners) {
-    Corner a = corners[0], b = corners[1], c = corners[2];
-    double doubled_area = (b.x - a.x) * (c.y - a.y) - (c.x - a.x) * (b.y - a.y);
-    if (!isfinite(doubled_area))
-        return;
-    bool flat = doubled_area == 0;
-    Run rows = texels_of((Span){a.y, c.y}, bitmap->size.height, flat);
-    Span above = cross_section(corners, MAX(a.y, rows.start));
-    if (a.y >= rows.start)
-        above = span_with(above, a.x);
+// The corners are sorted from the top.
+static void cover_triangle(Bitmap bitmap, Corner a, Corner b, Corner c) {
+    Run rows = texels_of((Span){a.y, c.y}, bitmap.size.height);
+    double long_slope = slope_of(a, c), short_slopes[] = {slope_of(a, b), slope_of(b, c)};
+    double top = greater(a.y, rows.start);
+    Span above = span_of(a.x + (top - a.y) * long_slope, b.x + (top - b.y) * short_slopes[top > b.y]);
+    Span middle = span_of(b.x, c.y > b.y ? b.x : c.x);
+    int middle_row = b.y < rows.start || b.y > rows.end ? -1 : MIN((int)b.y, rows.end - 1);
     for (int y = rows.start; y < rows.end; y++) {
-        Span below = cross_section(corners, MIN(c.y, y + 1));
-        Span span = span_with(span_with(above, below.low), below.high);
-        Run run = texels_of(b.y > y && b.y < y + 1 ? span_with(span, b.x) : span, bitmap->size.width, flat);
+        double bottom = lesser(c.y, y + 1);
+        Span below = span_of(a.x + (bottom - a.y) * long_slope, b.x + (bottom - b.y) * short_slopes[bottom > b.y]);
+        Span span = span_with(above, below);
+        Run run = texels_of(y == middle_row ? span_with(span, middle) : span, bitmap.size.width);
         if (run.start < run.end)
-            bits_set(bitmap_row(bitmap, y), run.start, run.end);
+            bits_set(bitmap_row(&bitmap, y), run.start, run.end);
         above = below;
     }
 }
 
-// Measured from x and y, and sorted from the top.
-static void take_corners(const Mesh *mesh, uint32_t first, double x, double y, Corner *corners) {
-    Point points[3];
-    for (uint32_t i = 0; i < 3; i++)
-        points[i] = mesh->vertices[mesh->indices[first + i]];
-    int second_above = points[1].y < points[0].y, third_above = points[2].y < points[0].y;
-    int last_two_swap = points[2].y < points[1].y;
-    int ranks[] = {second_above + third_above, !second_above + last_two_swap, !third_above + !last_two_swap};
-    // A corner that is not a number may leave a rank unused.
-    for (int i = 0; i < 3; i++)
-        corners[i] = (Corner){NAN, NAN};
-    for (int i = 0; i < 3; i++)
-        corners[ranks[i]] = (Corner){points[i].x - x, points[i].y - y};
+static void put_upper_first(const Mesh *mesh, uint32_t *a, uint32_t *b) {
+    uint32_t change = (*a ^ *b) & -(uint32_t)(mesh->vertices[*b].y < mesh->vertices[*a].y);
+    *a ^= change;
+    *b ^= change;
 }
 
 void raster_cover(Bitmap *bitmap, const Mesh *mesh, int x, int y) {
+    Corner origin = {x, y};
     for (uint32_t first = 0; first + 2 < mesh->index_count; first += 3) {
-        Corner corners[3];
-        take_corners(mesh, first, x, y, corners);
-        draw_triangle(bitmap, corners);
+        uint32_t top = mesh->indices[first], middle = mesh->indices[first + 1], bottom = mesh->indices[first + 2];
+        put_upper_first(mesh, &top, &middle);
+        put_upper_first(mesh, &middle, &bottom);
+        put_upper_first(mesh, &top, &middle);
+        Corner a = corner_of(mesh, top, origin), b = corner_of(mesh, middle, origin),
+               c = corner_of(mesh, bottom, origin);
+        if (isfinite(a.x + a.y + b.x + b.y + c.x + c.y))
+            cover_triangle(*bitmap, a, b, c);
     }
 }
 
-// The first sample at or after a position that is measured in samples.
-static int sample_from(double position, int count) {
-    return count - (int)(count - CLAMP(position, 0, count));
-}
+// A sample is inside where an odd number of edges pass to its left.
+typedef struct {
+    const Mesh *mesh;
+    Corner origin;
+    double scale;
+    Bitmap crossings;
+} Sampler;
 
-static void sample_triangle(Bitmap *bitmap, Corner a, Corner b, Corner c) {
-    int first = sample_from(a.y, bitmap->size.height), end = sample_from(c.y, bitmap->size.height);
-    if (first >= end)
-        return;
-    double long_slope = (c.x - a.x) / (c.y - a.y);
-    double short_slopes[] = {b.y > a.y ? (b.x - a.x) / (b.y - a.y) : 0, c.y > b.y ? (c.x - b.x) / (c.y - b.y) : 0};
-    for (int y = first; y < end; y++) {
-        double on_long = a.x + (y - a.y) * long_slope, on_short = b.x + (y - b.y) * short_slopes[y >= b.y];
-        int one = sample_from(on_long, bitmap->size.width), other = sample_from(on_short, bitmap->size.width);
-        if (one != other)
-            bits_set(bitmap_row(bitmap, y), MIN(one, other), MAX(one, other));
+static void cross_rows(const Sampler *sampler, uint32_t upper, uint32_t lower) {
+    put_upper_first(sampler->mesh, &upper, &lower);
+    Corner from = corner_of(sampler->mesh, upper, sampler->origin),
+           to = corner_of(sampler->mesh, lower, sampler->origin);
+    Bitmap crossings = sampler->crossings;
+    double scale = sampler->scale, slope = (to.x - from.x) / (to.y - from.y),
+           at_top = (from.x - from.y * slope) * scale;
+    int end = rounded_up(to.y * scale, crossings.size.height);
+    for (int y = rounded_up(from.y * scale, crossings.size.height); y < end; y++) {
+        int x = rounded_up(at_top + y * slope, crossings.size.width);
+        bitmap_row(&crossings, y)[x >> 6] ^= UINT64_C(1) << (x & 63);
     }
 }
 
-void raster_sample(Bitmap *bitmap, const Mesh *mesh, int x, int y, int step) {
-    double scale = 1.0 / step;
-    for (uint32_t first = 0; first + 2 < mesh->index_count; first += 3) {
-        Corner corners[3];
-        take_corners(mesh, first, x + 0.5, y + 0.5, corners);
-        for (int i = 0; i < 3; i++)
-            corners[i] = (Corner){corners[i].x * scale, corners[i].y * scale};
-        if (isfinite(corners[0].x + corners[1].x + corners[2].x + corners[0].y + corners[1].y + corners[2].y))
-            sample_triangle(bitmap, corners[0], corners[1], corners[2]);
+// An edge that two triangles share cancels out. Among the first 64 vertices that is noticed before it is drawn.
+static void cross_edges(const Sampler *sampler) {
+    const Mesh *mesh = sampler->mesh;
+    uint64_t partners[64] = {0};
+    for (uint32_t first = 0; first + 2 < mesh->index_count; first += 3)
+        for (uint32_t i = 0; i < 3; i++) {
+            uint32_t a = mesh->indices[first + i], b = mesh->indices[first + (i + 1) % 3];
+            if ((a | b) < 64)
+                partners[MIN(a, b)] ^= UINT64_C(1) << MAX(a, b);
+            else
+                cross_rows(sampler, a, b);
+        }
+    for (uint32_t a = 0; a < MIN(mesh->vertex_count, 64); a++)
+        for (uint64_t bits = partners[a]; bits; bits &= bits - 1)
+            cross_rows(sampler, a, (uint32_t)__builtin_ctzll(bits));
+}
+
+void raster_sample(Bitmap *bitmap, Bitmap *scratch, const Mesh *mesh, Rect box, int x, int y, int step) {
+    Sampler sampler = {mesh, {x + 0.5, y + 0.5}, 1.0 / step, *scratch};
+    cross_edges(&sampler);
+    Size size = bitmap->size;
+    int first = rounded_down((box.x - x) * sampler.scale, size.width) / 64;
+    int last = rounded_up((box.x + box.width - x) * sampler.scale, size.width) / 64;
+    int end = rounded_up((box.y + box.height - y) * sampler.scale, size.height);
+    for (int row = rounded_down((box.y - y) * sampler.scale, size.height); row < end; row++) {
+        uint64_t *crossings = bitmap_row(scratch, row), inside = 0;
+        for (int word = first; word <= last; word++) {
+            inside = crossings[word] ^ inside >> 63;
+            for (int reach = 1; reach < 64; reach *= 2)
+                inside ^= inside << reach;
+            bitmap_row(bitmap, row)[word] |= inside;
+            crossings[word] = 0;
+        }
     }
 }

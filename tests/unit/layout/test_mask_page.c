@@ -81,7 +81,40 @@ TEST(every_instruction_set_finds_the_first_legal_place) {
     }
 }
 
+TEST(every_instruction_set_gives_the_same_snug_layout) {
+    enum { COUNT = 120 };
+    Size size = {210, 150};
+    Spot spots[2][COUNT] = {0};
+    for (Vectors vectors = VECTORS_PORTABLE; vectors <= vectors_available(); vectors++) {
+        MaskPage page = mask_page_new(size, 1, 1);
+        page.vectors = vectors;
+        Bitmap closed = bitmap_new(size);
+        for (uint64_t item = 0, seed = 2; item < COUNT; item++) {
+            Mask mask = random_mask(&seed, (Size){item % 9 ? 20 : 100, 20});
+            Footprint choices[] = {footprint_new(mask_turned(&mask, TURN_CLOCKWISE)), footprint_new(mask)};
+            footprint_add_halo(&choices[0]);
+            footprint_add_halo(&choices[1]);
+            Spot first, *spot = &spots[vectors > VECTORS_PORTABLE][item];
+            bool fits = mask_page_snuggest(&page, choices, 2, size, (Diligence){.patience = 6}, spot);
+            assert_int_equal(fits, mask_page_first(&page, choices, 2, size, &first));
+            if (fits) {
+                assert_true(is_legal(&closed, &choices[spot->choice].mask, spot->x, spot->y));
+                mask_page_stamp(&page, &choices[spot->choice].mask, spot->x, spot->y);
+                stamp_slowly(&closed, &page, &choices[spot->choice].mask, *spot);
+            }
+            footprint_free(&choices[0]);
+            footprint_free(&choices[1]);
+        }
+        assert_memory_equal(spots[vectors > VECTORS_PORTABLE], spots[0], sizeof spots[0]);
+        free(closed.words);
+        mask_page_free(&page);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_instruction_set_finds_the_first_legal_place)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_instruction_set_finds_the_first_legal_place),
+        cmocka_unit_test(every_instruction_set_gives_the_same_snug_layout),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,12 +20,11 @@ static void arrangement_free(Arrangement *arrangement) {
 }
 
 LayoutSettings draft_layout_settings(const AtlasSettings *settings) {
+    TextureFormat written = format_written_as(settings->format, settings->container);
     return (LayoutSettings){
         .max_size = {settings->max_width, settings->max_height},
-        .padding = settings->padding,
-        .block = settings->container
-                     ? format_layout_block(format_written_as(settings->format, settings->container), settings->mipmaps)
-                     : 1,
+        .padding = MAX(settings->padding, settings->container ? format_layout_padding(written, settings->mipmaps) : 0),
+        .block = settings->container ? format_layout_block(written, settings->mipmaps) : 1,
         .power_of_two = settings->pot,
         .square = settings->square,
         .algorithm = settings->algorithm,

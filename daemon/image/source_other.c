@@ -8,6 +8,8 @@
 enum { MOST_TEXELS_PER_BYTE = 1024 }; // none of these formats compresses further
 enum { TGA_HEADER = 18, TGA_HAS_PALETTE = 1, TGA_TYPE = 2, TGA_FIRST_COLOUR = 3, TGA_DEPTH = 16, TGA_DESCRIPTOR = 17 };
 enum { TGA_TRUE_COLOUR = 2, TGA_TYPE_BITS = 3, TGA_ALPHA_BITS = 0x0F, TGA_RIGHT_TO_LEFT = 0x10 };
+enum { JPEG_HUFFMAN_TABLES = 0xC4, JPEG_RESTART = 0xD0, JPEG_END = 0xD9, JPEG_SCAN = 0xDA };
+enum { JPEG_TABLE_HEADER = 17, JPEG_MAX_CODES = 256 };
 enum { BMP_HEADER_SIZE = 14, BMP_OS2_HEADER = 12, BMP_OS2_DEPTH = 24 };
 
 // stb_image makes up the texels of a truncated file, so it reads through this, which notices.
@@ -103,9 +105,50 @@ static bool read_bmp(Bytes file, ImageInfo *info, Image *image, Error *error) {
     return read_with_stb(file, "BMP", "run-length encoded", info, image, error);
 }
 
+static bool are_huffman_tables(Bytes segment) {
+    size_t at = 0;
+    while (at + JPEG_TABLE_HEADER <= segment.size) {
+        size_t codes = 0;
+        for (int length = 1; length < JPEG_TABLE_HEADER; length++)
+            codes += segment.data[at + length];
+        if (codes > JPEG_MAX_CODES)
+            return false;
+        at += JPEG_TABLE_HEADER + codes;
+    }
+    return at == segment.size;
+}
+
+// stb_image overruns a table that is too long, and uses uninitialised memory where tables or scans are missing.
+static bool has_sound_scans(Bytes file) {
+    bool has_tables = false, has_scan = false;
+    for (size_t at = 2; at + 4 <= file.size;) {
+        uint8_t marker = file.data[at + 1];
+        if (file.data[at] != 0xFF || marker == 0 || marker == 0xFF || (marker >= JPEG_RESTART && marker < JPEG_END)) {
+            at++; // coded data, or padding
+            continue;
+        }
+        size_t length = big_endian_at(file.data + at + 2, 2);
+        if (marker == JPEG_END || length < 2 || length > file.size - at - 2)
+            break;
+        if (marker == JPEG_HUFFMAN_TABLES ? !are_huffman_tables((Bytes){file.data + at + 4, length - 2})
+                                          : marker == JPEG_SCAN && !has_tables)
+            return false;
+        has_tables |= marker == JPEG_HUFFMAN_TABLES;
+        has_scan |= marker == JPEG_SCAN;
+        at += 2 + length;
+    }
+    return has_scan;
+}
+
+static bool read_jpeg(Bytes file, ImageInfo *info, Image *image, Error *error) {
+    if (image && !has_sound_scans(file))
+        return source_damaged("JPEG", "its Huffman tables or its image data are bad or missing", error);
+    return read_with_stb(file, "JPEG", "12-bit, lossless or arithmetic-coded", info, image, error);
+}
+
 bool source_read_other(Bytes file, ImageInfo *info, Image *image, Error *error) {
     if (source_starts_with(file, "\xFF\xD8"))
-        return read_with_stb(file, "JPEG", "12-bit, lossless or arithmetic-coded", info, image, error);
+        return read_jpeg(file, info, image, error);
     if (source_starts_with(file, "BM"))
         return read_bmp(file, info, image, error);
     if (could_be_tga(file))

@@ -16,45 +16,61 @@ typedef struct {
     uint8_t *compressed, **destinations;
 } Batch;
 
-// Past the level's edge, its last texels are repeated.
-static void cut_block(const Image *level, int left, int top, int side, Texel *block) {
-    for (int y = 0; y < side; y++) {
-        const Texel *row = image_row(level, MIN(top + y, level->size.height - 1));
-        for (int x = 0; x < side; x++)
-            *block++ = row[MIN(left + x, level->size.width - 1)];
-    }
+static Rect within(const Image *level, Rect area) {
+    return rect_intersection(area, (Rect){0, 0, level->size.width, level->size.height});
 }
 
-static bool is_same_block(const Image *level, const Image *earlier, int left, int top, int side) {
-    size_t size = MIN(side, level->size.width - left) * sizeof(Texel);
-    for (int y = top; y < MIN(top + side, level->size.height); y++)
-        if (memcmp(image_row(level, y) + left, image_row(earlier, y) + left, size) != 0)
+static bool is_same_area(const Image *level, const Image *earlier, Rect area) {
+    for (int y = area.y; y < area.y + area.height; y++)
+        if (memcmp(image_row(level, y) + area.x, image_row(earlier, y) + area.x, area.width * sizeof(Texel)) != 0)
             return false;
     return true;
 }
 
-static bool is_blank(Texel texel) {
-    return !(texel.r | texel.g | texel.b | texel.a);
+// Past the level's edge, its last texels are repeated.
+static void cut_block(const Image *level, Rect area, Texel *block) {
+    for (int y = area.y; y < area.y + area.height; y++) {
+        const Texel *row = image_row(level, MIN(y, level->size.height - 1));
+        for (int x = area.x; x < area.x + area.width; x++)
+            *block++ = row[MIN(x, level->size.width - 1)];
+    }
 }
 
-// Beyond the bled ring a page is zero. Nobody sees that black, but it would take one of a block's few colours, so each
-// such texel takes the nearest other's.
-static void hide_blanks(Texel *block, int side) {
-    int others[MAX_BLOCK_TEXELS], count = 0;
-    for (int i = 0; i < side * side; i++)
-        if (!is_blank(block[i]))
-            others[count++] = i;
-    for (int i = 0; count > 0 && i < side * side; i++) {
-        if (!is_blank(block[i]))
-            continue;
-        int least = INT_MAX;
-        for (int j = 0; j < count; j++) {
-            int across = others[j] % side - i % side, down = others[j] / side - i / side;
-            int ranked = (across * across + down * down) * MAX_BLOCK_TEXELS + others[j];
-            least = MIN(least, ranked);
-        }
-        block[i] = block[least % MAX_BLOCK_TEXELS];
-        block[i].a = 0;
+static bool holds_visible(const Image *level, Rect area) {
+    for (int y = area.y; y < area.y + area.height; y++)
+        for (int x = area.x; x < area.x + area.width; x++)
+            if (image_row(level, y)[x].a)
+                return true;
+    return false;
+}
+
+static int nearest_of(const int *candidates, int count, int texel, int side) {
+    int least = INT_MAX;
+    for (int i = 0; i < count; i++) {
+        int across = candidates[i] % side - texel % side, down = candidates[i] / side - texel / side;
+        int ranked = (across * across + down * down) * MAX_BLOCK_TEXELS + candidates[i];
+        least = MIN(least, ranked);
+    }
+    return least % MAX_BLOCK_TEXELS;
+}
+
+// Filtering reads visible texels and the ring around them. What lies beyond is black or another sprite's colour, and
+// would take one of a block's few colours, so it takes that of the nearest texel that is read. Looks a texel past the
+// block.
+static void recolour_unread(const Image *level, Rect area, Texel *block) {
+    if (!holds_visible(level, within(level, rect_grown(area, 1))))
+        return;
+    int side = area.width, read[MAX_BLOCK_TEXELS], unread[MAX_BLOCK_TEXELS], read_count = 0, unread_count = 0;
+    for (int i = 0; i < side * side; i++) {
+        Rect around = {area.x + i % side - 1, area.y + i / side - 1, 3, 3};
+        if (block[i].a || holds_visible(level, within(level, around)))
+            read[read_count++] = i;
+        else
+            unread[unread_count++] = i;
+    }
+    for (int i = 0; i < unread_count; i++) {
+        block[unread[i]] = block[nearest_of(read, read_count, unread[i], side)];
+        block[unread[i]].a = 0;
     }
 }
 
@@ -71,14 +87,16 @@ static bool flush(Batch *batch, Error *error) {
 
 static bool add_level(Batch *batch, const Image *level, const Image *earlier, uint8_t *out, Error *error) {
     const TextureSettings *settings = batch->codec.settings;
+    bool recolours = !settings->premultiplied && !settings->alpha_is_data;
     for (int top = 0; top < level->size.height; top += batch->side) {
         for (int left = 0; left < level->size.width; left += batch->side, out += batch->block_bytes) {
-            if (earlier && is_same_block(level, earlier, left, top, batch->side))
+            Rect area = {left, top, batch->side, batch->side};
+            if (earlier && is_same_area(level, earlier, within(level, rect_grown(area, recolours))))
                 continue;
             Texel *block = batch->texels + batch->count * batch->block_texels;
-            cut_block(level, left, top, batch->side, block);
-            if (!settings->premultiplied && !settings->alpha_is_data)
-                hide_blanks(block, batch->side);
+            cut_block(level, area, block);
+            if (recolours)
+                recolour_unread(level, area, block);
             batch->destinations[batch->count++] = out;
             if (batch->count == batch->capacity && !flush(batch, error))
                 return false;

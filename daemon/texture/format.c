@@ -140,3 +140,9 @@ TextureFormat format_written_as(TextureFormat format, Container container) {
 int format_layout_block(TextureFormat written, bool mipmaps) {
     return format_block_side(written) << (mipmaps ? CLEAN_MIP_LEVELS : 0);
 }
+
+// In the last clean level, each sprite needs a ring of its own, and no ring may lie in a block of another sprite:
+// a block has too few colours for both.
+int format_layout_padding(TextureFormat written, bool mipmaps) {
+    return mipmaps ? MAX(format_block_side(written), 2) << CLEAN_MIP_LEVELS : 0;
+}

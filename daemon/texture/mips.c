@@ -1,5 +1,6 @@
 #include "texture/mips.h"
 
+#include "image/bleed.h"
 #include "image/resample.h"
 
 _Static_assert(IMAGE_MAX_SIDE < 1 << MIPS_MAX, "a chain must fit");
@@ -52,6 +53,14 @@ static bool add_premultiplied_levels(const Image *base, Resampling how, Mips *mi
     return added;
 }
 
+// Bled again, or a clear texel beside a sprite would be a mean of that sprite's colour and its neighbour's.
+static bool add_straight_levels(const Image *base, Resampling how, Mips *mips, Error *error) {
+    bool added = add_smaller_levels(base, how, mips, error);
+    for (int i = 1; i < mips->count; i++)
+        bleed_everywhere(&mips->levels[i], &(Workers){0});
+    return added;
+}
+
 bool mips_create(const Image *page, const TextureSettings *settings, Mips *mips, Error *error) {
     *mips = (Mips){.count = 1, .levels = {*page}, .owns_base = settings->alpha_as_grey};
     if (settings->alpha_as_grey && !create_mapped(page, alpha_as_grey, &mips->levels[0], error))
@@ -59,8 +68,10 @@ bool mips_create(const Image *page, const TextureSettings *settings, Mips *mips,
     if (!settings->mipmaps)
         return true;
     Resampling how = {.kernel = KERNEL_BOX, .srgb = settings->srgb, .by_alpha = !settings->alpha_is_data};
-    return settings->premultiplied && how.by_alpha ? add_premultiplied_levels(&mips->levels[0], how, mips, error)
-                                                   : add_smaller_levels(&mips->levels[0], how, mips, error);
+    if (settings->alpha_is_data)
+        return add_smaller_levels(&mips->levels[0], how, mips, error);
+    return settings->premultiplied ? add_premultiplied_levels(&mips->levels[0], how, mips, error)
+                                   : add_straight_levels(&mips->levels[0], how, mips, error);
 }
 
 void mips_free(Mips *mips) {

@@ -95,6 +95,14 @@ TEST(what_cannot_be_read_is_named) {
     assert_refused(changed(write_sample(BMP, 3), 18, 16000 | 16000ULL << 32, 8), ERROR_BAD_IMAGE, "truncated");
 }
 
+TEST(a_jpeg_without_sound_huffman_tables_is_refused) {
+    for (int overlong = 0; overlong < 2; overlong++) {
+        Buffer file = write_sample(JPEG, 3);
+        size_t at = (size_t)((uint8_t *)memmem(file.data, file.size, "\xFF\xC4", 2) - file.data);
+        assert_refused(changed(file, at + (overlong ? 20 : 1), 0xFE, 1), ERROR_BAD_IMAGE, "Huffman");
+    }
+}
+
 typedef struct {
     int channels, depth;
     bool packed, matted, unmerged;
@@ -167,6 +175,7 @@ int main(void) {
         cmocka_unit_test(a_bmp_may_be_stored_from_the_top),
         cmocka_unit_test(an_unused_fourth_channel_leaves_a_tga_opaque),
         cmocka_unit_test(what_cannot_be_read_is_named),
+        cmocka_unit_test(a_jpeg_without_sound_huffman_tables_is_refused),
         cmocka_unit_test(a_psd_gives_its_merged_image_with_white_taken_out_only_where_it_was_put_in),
         cmocka_unit_test(a_psd_that_would_be_misread_is_refused),
     };

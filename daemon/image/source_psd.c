@@ -105,7 +105,7 @@ static bool decode_stored_colours(const Document *document, Image *colours, Erro
     big_endian_put(file.data + CHANNELS_AT, COLOUR_CHANNELS, 2);
     buffer_add(&file, (uint32_t[3]){0}, sizeof(uint32_t[3])); // the sections, empty
     big_endian_add(&file, document->compression, 2);
-    buffer_add(&file, document->row_lengths.data, document->row_lengths.size / document->channels * COLOUR_CHANNELS);
+    buffer_add(&file, document->row_lengths.data, document->compression ? 2 * document->height * COLOUR_CHANNELS : 0);
     buffer_add(&file, document->planes.data, document->planes.size);
     bool decoded = source_decode_with_stb(buffer_bytes(&file), "PSD", colours, error);
     buffer_free(&file);

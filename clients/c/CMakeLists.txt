@@ -5,4 +5,4 @@ add_library(atlasd_shared SHARED atlasd.c)
 target_link_libraries(atlasd_shared PRIVATE atlasd_client)
 target_link_options(atlasd_shared PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(atlasd_shared PROPERTIES
-  OUTPUT_NAME atlasd VERSION ${PROJECT_VERSION} SOVERSION 1 PUBLIC_HEADER atlasd.h)
+  OUTPUT_NAME atlasd VERSION ${PROJECT_VERSION} SOVERSION 1 PUBLIC_HEADER ${CMAKE_CURRENT_SOURCE_DIR}/atlasd.h)

@@ -8,7 +8,7 @@
 #include "rpc/value.h"
 
 // Make or Ninja misreads these however they are written.
-static const char UNWRITABLE[] = "\n\r\t\\;=|%*?[]()<>\"'`&^";
+static const char UNWRITABLE[] = "\n\r\t\\;=|%*?[]<>\"'`&^";
 
 static void add_escaped(Buffer *rule, const char *path, size_t length) {
     for (size_t i = 0; i < length; i++) {

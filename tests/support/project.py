@@ -65,6 +65,11 @@ class Project:
         """`atlasctl COMMAND PROJECT ARGUMENTS`, where the command may be two words."""
         return atlasctl(*command.split(), self.root, *arguments, "--cache", self.cache, **options)
 
+    def spawn(self, command, *arguments, **options):
+        """Like `run`, without waiting."""
+        words = [BIN / "atlasctl", *command.split(), self.root, *map(str, arguments), "--cache", self.cache]
+        return subprocess.Popen(words, text=True, **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options})
+
     def json(self, command, *arguments, status=0):
         result = self.run(command, *arguments, "--json")
         assert result.returncode == status, result.stdout + result.stderr

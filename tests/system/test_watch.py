@@ -1,0 +1,211 @@
+"""New packs after changes, for subscribers and for `pack --watch`."""
+import json
+import os
+import shutil
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+from project import noise
+from rpc import PATIENCE, connect, packs_held, wait_until
+
+SETTLED = 0.3  # seconds; ten times what the daemon waits. Too short a pause could only let a test pass.
+
+
+def subscribe(project, **options):
+    client = connect(project)
+    client.call("subscribe", output=str(project.out), **options)
+    assert client.event("finished")["report"]["errors"] == []
+    return client
+
+
+@pytest.fixture
+def editor(project):
+    project.write("hero.png", noise(12, 9))
+    return subscribe(project)
+
+
+def packed(editor, project, *names):
+    """Follows the events until the atlas holds these sprites, and gives the changes that they named."""
+    changed = set()
+    while True:
+        event = editor.event("finished")
+        changed |= set(event["changed"])
+        if changed and not event["report"]["errors"] and set(project.sprites()) == set(names):
+            return changed
+
+
+def test_an_edit_is_packed_and_named(project, editor):
+    project.write("hero.png", noise(16, 9))
+    event = editor.event("finished")
+    assert (event["cause"], event["own"], event["changed"]) == ("watch", True, ["hero.png"])
+    assert project.sprites()["hero"]["source_rect"] == [0, 0, 16, 9]
+    project.check()
+
+
+def test_folders_come_move_and_go(project, editor, tmp_path):
+    project.write("a/b/c/deep.png", noise(5, 5))
+    assert "a/b/c/deep.png" in packed(editor, project, "hero", "a/b/c/deep")
+    (project.root / "a").rename(project.root / "z")
+    packed(editor, project, "hero", "z/b/c/deep")
+    project.write("z/b/c/more.png", noise(6, 6))
+    assert packed(editor, project, "hero", "z/b/c/deep", "z/b/c/more") == {"z/b/c/more.png"}
+    shutil.rmtree(project.root / "z/b")
+    project.write("z/b/again.png", noise(7, 7))
+    packed(editor, project, "hero", "z/b/again")
+    project.write("z/b/last.png", noise(8, 8))
+    packed(editor, project, "hero", "z/b/again", "z/b/last")
+    (project.root / "z").rename(tmp_path / "outside")
+    packed(editor, project, "hero")
+
+
+def test_the_project_folder_is_swapped_for_another(project, editor, tmp_path):
+    shutil.copytree(project.root, tmp_path / "next")
+    project.root.rename(tmp_path / "previous")
+    (tmp_path / "next").rename(project.root)
+    project.write("new.png", noise(5, 5))
+    packed(editor, project, "hero", "new")
+
+
+def test_saving_by_rename_works_every_time(project, editor):
+    for width in 13, 14:
+        project.write(".saving.png", noise(width, 9)).rename(project.root / "hero.png")
+        assert packed(editor, project, "hero") == {"hero.png"}
+        assert project.sprites()["hero"]["source_rect"][2] == width
+
+
+def test_a_half_written_file_keeps_the_last_atlas_until_it_is_whole(project, editor):
+    whole, before = project.write(".next.png", noise(30, 30)).read_bytes(), project.output_bytes()
+    with open(project.root / "hero.png", "wb", buffering=0) as file:
+        file.write(whole[:len(whole) // 2])
+        assert editor.event("finished")["report"]["errors"][0]["path"] == "hero.png"
+        assert project.output_bytes() == before
+        file.write(whole[len(whole) // 2:])
+    packed(editor, project, "hero")
+    assert project.sprites()["hero"]["source_rect"][2] == 30
+
+
+def test_changes_behind_links_are_seen(project, editor, make_project):
+    shared, single = make_project("shared"), make_project("single")
+    shared.write("one.png", noise(5, 5))
+    (project.root / "linked").symlink_to(shared.root)
+    packed(editor, project, "hero", "linked/one")
+    shared.write("two.png", noise(6, 6))
+    packed(editor, project, "hero", "linked/one", "linked/two")
+    (project.root / "linked").unlink()
+    packed(editor, project, "hero")
+    (project.root / "alias.png").symlink_to(single.write("real.png", noise(7, 7)))
+    packed(editor, project, "hero", "alias")
+    single.write("real.png", noise(9, 7))
+    assert "alias.png" in packed(editor, project, "hero", "alias")
+
+
+def test_rules_importer_files_and_the_policy_are_watched(project, editor):
+    project.write("atlasd.yaml", "defaults: {paddin: 5}")
+    assert editor.event("finished")["report"]["errors"][0]["code"] == "bad_settings"
+    project.write("atlasd.yaml", "defaults: {padding: 5}")
+    assert packed(editor, project, "hero") == {"atlasd.yaml"} and project.manifest()["settings"]["padding"] == 5
+    project.write("hero.png.meta", "TextureImporter:\n  textureType: 8\n  spriteMode: 1\n  spritePackingTag: Cast\n")
+    assert editor.event("finished")["report"]["atlases"][0]["name"] == "Cast"
+
+    policy = """return {version = %d, group_atlases = function(target, job, importers)
+        job:add_atlas("%s", {}) job:assign("%s", importers[1].sprites[1], "rect") end}"""
+    script = project.root.parent / "policy.lua"
+    for version, name in (1, "One"), (2, "Two"):
+        script.write_text(policy % (version, name, name))
+        if version == 1:
+            editor.call("subscribe", output=str(project.out), policy=str(script))
+        event = editor.event("finished")
+        assert event["report"]["atlases"][0]["name"] == name
+    assert event["changed"] == [str(script)]
+
+
+def test_own_writes_and_unread_files_start_no_pack(project):
+    project.write("hero.png", noise(12, 9))
+    project.out, project.cache = project.root / "build/atlases", project.root / "scratch/cache"
+    editor = subscribe(project, format="pixi")
+    time.sleep(SETTLED)
+    assert editor.call("status")["jobs_done"] == 1
+    project.write("hero.png", noise(13, 9))
+    packed(editor, project, "hero")
+    for name in "notes.txt", ".hidden.png", ".git/index":
+        project.write(name, "x")
+    time.sleep(SETTLED)
+    assert editor.call("status")["jobs_done"] == 2
+    project.write("build/late.png", noise(4, 4))
+    packed(editor, project, "hero", "build/late")
+
+
+def test_a_change_during_a_pack_brings_another(project, editor):
+    with packs_held(project) as arrival:
+        project.write("first.png", noise(4, 4))
+        arrival(editor.call("hello")["pid"])
+        project.write("second.png", noise(5, 5))
+    packed(editor, project, "hero", "first", "second")
+
+
+def test_a_large_checkout(project, editor):
+    image = (project.root / "hero.png").read_bytes()
+    names = [f"set{number % 20}/{number}" for number in range(2000)]
+    for name in names:
+        project.write(f"{name}.png", image)
+    packed(editor, project, "hero", *names)
+
+
+def test_a_change_whose_event_was_lost_in_an_overflow(project, editor):
+    pid = editor.call("hello")["pid"]
+    unread = [project.write(name, "x") for name in ("a.txt", "b.txt")]
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        for number in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text()) + 5000):
+            os.utime(unread[number % 2])
+        project.write("lost.png", noise(4, 4))
+    finally:
+        os.kill(pid, signal.SIGCONT)
+    packed(editor, project, "hero", "lost")
+
+
+def test_each_subscriber_gets_its_own_options_or_the_last_packs(project, editor, tmp_path):
+    plain = connect(project)
+    plain.call("subscribe")
+    plain.call("pack", output=str(tmp_path / "other"), padding=7)
+    plain.call("pack", output=str(tmp_path / "checked"), check=True)
+    project.write("new.png", noise(4, 4))
+    for client, folder, padding in (editor, project.out, 2), (plain, tmp_path / "other", 7):
+        while not ((event := client.event("finished"))["own"] and "new.png" in event["changed"]):
+            pass
+        manifest = json.loads((folder / "art.atlas.json").read_text())
+        assert (len(manifest["sprites"]), manifest["settings"]["padding"]) == (2, padding)
+    editor.close()
+    plain.call("unsubscribe")
+    wait_until(lambda: plain.call("status")["watched_folders"] == 0)
+
+
+def test_pack_watch_outlives_its_daemon_and_ends_on_ctrl_c(project):
+    project.write("hero.png", noise(12, 9))
+    with project.spawn("pack", "-o", project.out, "--watch", "--json") as watch:
+        try:
+            for count in 1, 2, 3:
+                while json.loads(watch.stdout.readline())["atlases"][0]["sprites"] != count:
+                    pass
+                if count == 2:
+                    os.kill(project.json("status")["pid"], signal.SIGKILL)
+                project.write(f"{count}.png", noise(4, count))
+        finally:
+            watch.send_signal(signal.SIGINT)
+        assert "starting another" in watch.communicate(timeout=PATIENCE)[1] and watch.returncode == 0
+
+
+def test_pack_watch_tells_a_person_what_changed_and_ends_on_stop(project):
+    project.write("hero.png", noise(12, 9))
+    with project.spawn("pack", "-o", project.out, "--watch") as watch:
+        try:
+            assert any("Watching" in line for line in watch.stdout)
+            project.write("new.png", noise(4, 4))
+            assert any("new.png changed" in line for line in watch.stdout)
+        finally:
+            project.stop()
+        assert "was stopped" in watch.communicate(timeout=PATIENCE)[1]
+    assert not project.json("status")["running"]

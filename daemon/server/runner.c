@@ -9,7 +9,8 @@
 
 #include "server/methods.h"
 
-enum { POLITE_NICENESS = 10, LOCK_RETRY_MS = 10 };
+// Any nicer, and a pack would starve beside a compiler or an importer.
+enum { POLITE_NICENESS = 5, LOCK_RETRY_MS = 10 };
 
 static void note_progress(void *listener, const char *stage, size_t done, size_t total) {
     Runner *runner = listener;

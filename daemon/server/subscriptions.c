@@ -67,8 +67,8 @@ void subscriptions_tick(Server *server) {
         json_decref(params);
         all->warned = true;
     }
-    // With no folder left, the project's own was swapped for another.
-    if (blind || (all->last_options && subscriptions_watching(server) && !watcher_folder_count(&all->watcher)))
+    // No event tells that the project's own folder is back after it was away.
+    if (blind || watcher_lacks(&all->watcher, server->endpoint->project))
         note_change(server, CHANGE_UNKNOWN, NULL);
 }
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "base/text.h"
 #include "rpc/path.h"
 #include "rpc/value.h"
 
@@ -26,7 +27,11 @@ static Key key_of(int number) {
 
 static void add_watch(Watcher *watcher, const char *folder) {
     int number = inotify_add_watch(watcher->inotify, folder, EVENTS | IN_ONLYDIR | IN_EXCL_UNLINK);
+    watcher->asked = true;
     if (number >= 0) {
+        const char *earlier = member_text(watcher->paths, key_of(number).text);
+        if (earlier[0] && !text_equal(earlier, folder) && !path_is_folder(earlier)) // it was moved
+            json_object_del(watcher->numbers, earlier);
         member_set_text(watcher->paths, key_of(number).text, folder);
         json_object_set_new_nocheck(watcher->numbers, folder, json_integer(number));
     } else if (errno != ENOENT && errno != ENOTDIR && errno != EACCES) { // the parent's watch sees those mended
@@ -146,7 +151,7 @@ void watcher_start(Watcher *watcher) {
 
 void watcher_stop(Watcher *watcher) {
     uv_mutex_lock(&watcher->mutex);
-    watcher->active = false;
+    watcher->active = watcher->asked = false;
     const char *number;
     json_t *unused;
     json_object_foreach(watcher->paths, number, unused) {
@@ -168,6 +173,13 @@ size_t watcher_folder_count(Watcher *watcher) {
     size_t count = json_object_size(watcher->paths);
     uv_mutex_unlock(&watcher->mutex);
     return count;
+}
+
+bool watcher_lacks(Watcher *watcher, const char *folder) {
+    uv_mutex_lock(&watcher->mutex);
+    bool lacks = watcher->asked && !json_object_get(watcher->numbers, folder);
+    uv_mutex_unlock(&watcher->mutex);
+    return lacks;
 }
 
 bool watcher_take_fault(Watcher *watcher, Error *fault) {

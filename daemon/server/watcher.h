@@ -23,6 +23,7 @@ typedef struct {
     uv_mutex_t mutex; // guards the rest, which the hooks reach from a job's threads
     int inotify;      // -1 until the first start: a user gets only 128 of them
     bool active;
+    bool asked;      // to watch some folder, since it started
     json_t *paths;   // of folders, by watch number
     json_t *numbers; // the reverse, where several paths may lead to one folder
     json_t *ignored; // a set of folders
@@ -37,4 +38,5 @@ void watcher_stop(Watcher *watcher);        // forgets every folder
 WatchHooks watcher_hooks(Watcher *watcher); // all zero while it is stopped
 
 size_t watcher_folder_count(Watcher *watcher);
-bool watcher_take_fault(Watcher *watcher, Error *fault); // whether a watch was refused since the last call
+bool watcher_lacks(Watcher *watcher, const char *folder); // false until a pack has used the hooks
+bool watcher_take_fault(Watcher *watcher, Error *fault);  // whether a watch was refused since the last call

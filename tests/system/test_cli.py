@@ -42,7 +42,7 @@ def test_bad_input_is_status_1_and_names_the_file(project):
 
 
 def test_help_and_the_manual_cover_every_command_and_option():
-    overview, manual = atlasctl("--help").stdout, (ROOT / "docs/commands.md").read_text()
+    overview, manual = atlasctl("--help").stdout, "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
     assert "Examples:" in overview and re.fullmatch(r"atlasctl \d+\.\d+\.\d+\n", atlasctl("--version").stdout)
     for command in json.loads(atlasctl("--help", "--json").stdout)["commands"]:
         own = atlasctl(*command["name"].split(), "--help").stdout
@@ -61,7 +61,7 @@ def test_options_reach_the_pack(project):
               "filter": "point"}
     assert wanted.items() <= project.manifest()["settings"].items()
     assert project.sprites()["hero"]["pivot"] == [0.25, 1] and project.page().shape[:2] == (16, 16)
-    assert {"art.atlas", "art@0.5x.atlas.json"} <= set(project.output_bytes())
+    assert {"art.libgdx.atlas", "art-0.array.json", "art@0.5x.atlas.json"} <= set(project.output_bytes())
     project.pack("--texture-format", "bc3", "--container", "dds", "--mipmaps")
     assert project.manifest()["pages"][0]["texture"].endswith(".dds") and project.manifest()["settings"]["mipmaps"]
 

@@ -42,7 +42,7 @@ def pack_and_view(prefix, project):
 def test_the_installed_programs_work(prefix, project):
     pack_and_view(prefix, project)
     for client in "godot", "unity", "web":
-        assert any((prefix / "share/atlasd" / client).iterdir())
+        assert any((prefix / "share/atlasd").glob(f"{client}/*")) == (ROOT / "clients" / client).exists()
 
 
 def test_the_package_works_and_names_its_libraries(project, tmp_path):

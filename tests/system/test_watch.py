@@ -167,6 +167,16 @@ def test_a_change_whose_event_was_lost_in_an_overflow(project, editor):
     packed(editor, project, "hero", "lost")
 
 
+def test_a_subscription_with_bad_options_is_told_so_once(project, editor):
+    editor.call("pack", output=str(project.out))
+    editor.call("subscribe", padding=-1)
+    while "error" not in (event := editor.event("finished")):
+        pass
+    status = editor.call("status")
+    wait_until(lambda: editor.call("status")["uptime"] > status["uptime"] + 1.1)
+    assert event["error"]["code"] == "bad_request" and editor.call("status")["jobs_done"] == status["jobs_done"]
+
+
 def test_each_subscriber_gets_its_own_options_or_the_last_packs(project, editor, tmp_path):
     plain = connect(project)
     plain.call("subscribe")

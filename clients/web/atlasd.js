@@ -10,6 +10,7 @@
  * @property {number[]} uvs
  * @property {number[]} triangles
  * @property {number[]} pivot
+ * @property {number[]} border left, top, right, bottom
  * @property {number} [scale]
  *
  * @typedef {object} Manifest
@@ -37,13 +38,29 @@ export class Atlas {
     this.sprites = new Map(manifest.sprites.map((sprite) => [sprite.name, sprite]));
   }
 
+  /** @param {string} name */
+  sprite(name) {
+    const sprite = this.sprites.get(name);
+    if (!sprite) throw new Error(`The atlas "${this.manifest.name}" has no sprite "${name}"`);
+    return sprite;
+  }
+
+  /**
+   * A sprite with borders lies on its page whole and upright; `box` is where, in texels.
+   * @param {string} name
+   */
+  nineSlice(name) {
+    const { page, pivot, border, uvs, source_rect: [, , width, height], scale = 1 } = this.sprite(name);
+    if (!border.some(Boolean)) throw new Error(`"${name}" has no border; give it one in atlasd.yaml`);
+    return { page, pivot, border, scale, box: [uvs[0], uvs[1], width, height] };
+  }
+
   /**
    * @param {string} name
    * @returns {Shape}
    */
   shape(name) {
-    const sprite = this.sprites.get(name);
-    if (!sprite) throw new Error(`The atlas "${this.manifest.name}" has no sprite "${name}"`);
+    const sprite = this.sprite(name);
     const { page, pivot, triangles, scale = 1 } = sprite;
     const size = sprite.source_rect.slice(2).map((side) => side / scale);
     const pageSize = [this.manifest.pages[page].width, this.manifest.pages[page].height];
@@ -74,7 +91,10 @@ function pageUrl(manifestUrl, image) {
   return manifestUrl.replace(/[^/?#]*([?#].*)?$/, '') + encodeURIComponent(image);
 }
 
-/** @typedef {Pick<typeof import('pixi.js'), 'Assets' | 'Mesh' | 'MeshGeometry'>} Pixi */
+/**
+ * @typedef {'Assets' | 'Mesh' | 'MeshGeometry' | 'NineSliceSprite' | 'Rectangle' | 'Texture'} PixiNames
+ * @typedef {Pick<typeof import('pixi.js'), PixiNames>} Pixi
+ */
 
 export class PixiAtlas extends Atlas {
   /** @type {Map<string, import('pixi.js').MeshGeometry>} */
@@ -124,6 +144,26 @@ export class PixiAtlas extends Atlas {
     return Object.assign(mesh, this.#picture(name));
   }
 
+  /**
+   * @param {string} name of a sprite with borders
+   * @param {number} width
+   * @param {number} height
+   */
+  createNineSlice(name, width, height) {
+    const { NineSliceSprite, Rectangle, Texture } = this.pixi;
+    const { page, pivot: [x, y], border, scale, box } = this.nineSlice(name);
+    const { source } = this.pages[page];
+    const [left, top, right, bottom] = border.map((side) => side / scale);
+    const texture = new Texture({
+      source,
+      frame: new Rectangle(...box.map((length) => length / source.resolution)),
+      orig: new Rectangle(0, 0, box[2] / scale, box[3] / scale),
+      defaultAnchor: { x, y },
+      defaultBorders: { left, top, right, bottom },
+    });
+    return new NineSliceSprite({ texture, width, height });
+  }
+
   /** @param {string} name */
   #picture(name) {
     let geometry = this.#geometries.get(name);
@@ -135,7 +175,7 @@ export class PixiAtlas extends Atlas {
       geometry.batchMode = 'batch'; // by default a mesh of over 100 vertices takes a draw call of its own
       this.#geometries.set(name, geometry);
     }
-    return { geometry, texture: this.pages[/** @type {Sprite} */ (this.sprites.get(name)).page] };
+    return { geometry, texture: this.pages[this.sprite(name).page] };
   }
 }
 
@@ -145,7 +185,7 @@ export class PixiAtlas extends Atlas {
  *
  * @typedef {object} Mesh3 what is used of Phaser 3's mesh
  * @property {boolean} hideCCW
- * @property {(key: string) => void} setTexture
+ * @property {(key: string, frame: string) => void} setTexture
  * @property {(width: number, height: number) => void} setSize
  * @property {(width: number, height: number) => void} setOrtho
  * @property {() => void} clear
@@ -196,11 +236,27 @@ export class PhaserAtlas extends Atlas {
    * @param {string} name
    */
   add(x, y, name) {
-    const page = this.pageKeys[this.shape(name).page];
+    const page = this.pageKeys[this.sprite(name).page];
     /** @type {Scene['add'] & {mesh?: (x: number, y: number) => Mesh3}} */
     const factory = this.scene.add;
     if (!factory.mesh2d && !factory.mesh) throw new Error('Phaser 4.0 and 4.1 have no meshes; use 4.2 or later');
     return this.show(factory.mesh?.(x, y) ?? factory.mesh2d(x, y, page, [], [], true), name);
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   * @param {string} name of a sprite with borders
+   * @param {number} width
+   * @param {number} height
+   */
+  addNineSlice(x, y, name, width, height) {
+    const { page, pivot, border: [left, top, right, bottom], scale, box } = this.nineSlice(name);
+    const key = this.pageKeys[page];
+    const frame = `#${name}`;
+    this.scene.textures.get(key).add(frame, 0, box[0], box[1], box[2], box[3]); // Phaser ignores a repeat
+    const slices = this.scene.add.nineslice(x, y, key, frame, width * scale, height * scale, left, right, top, bottom);
+    return slices.setOrigin(pivot[0], pivot[1]).setScale(1 / scale);
   }
 
   /**
@@ -211,7 +267,7 @@ export class PhaserAtlas extends Atlas {
    */
   show(mesh, name) {
     const shape = this.shape(name);
-    mesh.setTexture(this.pageKeys[shape.page]);
+    mesh.setTexture(this.pageKeys[shape.page], '__BASE');
     mesh.setSize(shape.width, shape.height);
     if ('setOrtho' in mesh) fillMesh3(mesh, shape);
     else fillMesh2D(mesh, shape);

@@ -15,9 +15,9 @@ typedef struct {
     const char *name;
     const char *aliases[ALIASES_MAX];
     Exporter *write;
-    TurnSet turns;
     const char *turns_reason; // for a format that turns nothing
     NameRule *name_rule;      // NULL where it holds any name
+    TurnSet turns;
     bool meshes, animation_on_one_page;
     bool straight_alpha_only; // its reader cannot be told that a page is premultiplied
 } Format;

@@ -70,8 +70,10 @@ void export_print(Buffer *out, const char *format, ...) {
         buffer_add(out, format, (size_t)(mark - format));
         if (mark[1] == 's')
             buffer_add_text(out, va_arg(values, const char *));
-        else
-            add_number(out, mark[1] == 'd' ? (float)va_arg(values, int) : (float)va_arg(values, double));
+        if (mark[1] == 'd')
+            add_number(out, (float)va_arg(values, int));
+        if (mark[1] == 'g')
+            add_number(out, (float)va_arg(values, double));
     }
     buffer_add_text(out, format);
     va_end(values);

@@ -16,7 +16,11 @@ const PRELOAD = {
 
 function addMeshes(scene, { key, cells, zoom }) {
   const atlas = new PhaserAtlas(scene, key);
-  for (const { name, pivotX, pivotY } of cells) atlas.show(atlas.add(pivotX, pivotY, 'wedge'), name).setScale(zoom);
+  const objects = cells.map(({ name, width, height, stretched, pivotX, pivotY }) => {
+    const place = [pivotX / zoom, pivotY / zoom];
+    return stretched ? atlas.addNineSlice(...place, name, width / zoom, height / zoom) : atlas.show(atlas.add(...place, 'wedge'), name);
+  });
+  scene.add.container(0, 0, objects).setScale(zoom);
   return { animations: { 'hero/walk': atlas.frames('hero/walk') } };
 }
 

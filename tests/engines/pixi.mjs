@@ -20,7 +20,7 @@ async function fromManifest({ urls }) {
   const atlas = await PixiAtlas.load(PIXI, urls[0]);
   return {
     animations: { 'hero/walk': atlas.frames('hero/walk') },
-    create: (name) => atlas.show(atlas.create('wedge'), name),
+    create: (name, size) => (size ? atlas.createNineSlice(name, size.width, size.height) : atlas.show(atlas.create('wedge'), name)),
   };
 }
 

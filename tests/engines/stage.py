@@ -127,5 +127,6 @@ class Stage:
             expected[area] = over_background(texels)
             areas[cell["name"] + " stretched" * cell["stretched"]] = area
         wrong = np.abs(picture[..., :3] - expected).max(2) > TOLERANCE
-        assert [name for name, area in areas.items() if wrong[area].any()] == []
+        faulty = [name for name, area in areas.items() if wrong[area].any()]
+        assert not faulty, f"drawn wrongly: {faulty}"
         assert not wrong.any(), "something was drawn between the sprites"

@@ -64,13 +64,16 @@ def file_names(engine, loader, stage):
             "classes": [f"{whole}.css"], "keyframes": [f"{whole}.css"]}[loader]
 
 
-def has_nine_slices(loader):
+def has_nine_slices(loader, stage):
+    """Only nearest sampling stretches exactly, and the web module filters as the manifest says."""
+    if loader == "manifest":
+        return stage.manifest()["settings"]["filter"] == "point"
     return loader in ("sheet", "multiatlas", "json")
 
 
 def describe(engine, loader, stage):
     urls = [quote(f"/packs/{stage.out.name}/{name}") for name in file_names(engine, loader, stage)]
-    scene = stage.scene(has_nine_slices(loader), engine=engine, loader=loader, key=stage.name, urls=urls)
+    scene = stage.scene(has_nine_slices(loader, stage), engine=engine, loader=loader, key=stage.name, urls=urls)
     if stage.name == "premultiplied":
         scene["textureOptions"] = {"alphaMode": "premultiplied-alpha"}
     for cell in scene["cells"]:
@@ -102,7 +105,7 @@ def results(folder, stages):
 def test_draws_the_sources(folder, stages, results, engine, loader, pack):
     scene = f"{engine}-{loader}-{pack}"
     assert results[scene]["problems"] == []
-    stages[pack].assert_drawn(read_image(folder / f"{scene}.png"), has_nine_slices(loader))
+    stages[pack].assert_drawn(read_image(folder / f"{scene}.png"), has_nine_slices(loader, stages[pack]))
 
 
 def test_the_packs_hold_the_hard_cases(stages):

@@ -3,10 +3,12 @@
 #include "build/cache_methods.h"
 #include "build/pack.h"
 #include "build/queries.h"
+#include "build/supplied_shapes.h"
 
 static const Method METHODS[] = {
     {"pack", METHOD_JOB, pack_method},
     {"repack", METHOD_JOB, repack_method},
+    {"layout", METHOD_JOB, supplied_shapes_method},
     {"atlases", METHOD_QUERY, query_atlases},
     {"sprites", METHOD_QUERY, query_sprites},
     {"outline", METHOD_QUERY, query_outline},

@@ -7,7 +7,7 @@
 
 static const float SMALLEST_SCALE = 1.0F / 64, LARGEST_SCALE = 16;
 
-bool request_read_turns(const json_t *params, TurnSet *turns, Error *error) {
+static bool read_turns(const json_t *params, TurnSet *turns, Error *error) {
     static const TurnSet SETS[] = {TURNS_ALL, TURNS_FLIPS, TURNS_UPRIGHT};
     int choice = 0;
     if (wire_has(params, "turns") && !wire_get_choice(params, "turns", WORDS("all", "flips", "none"), &choice, error))
@@ -112,7 +112,7 @@ bool request_read(const json_t *params, Arena *arena, Request *request, Error *e
             return false;
         }
     }
-    return request_read_turns(params, &request->turns, error);
+    return read_turns(params, &request->turns, error);
 }
 
 static const char *godot_folder(const char *output, Arena *arena) {

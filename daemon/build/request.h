@@ -27,5 +27,3 @@ typedef struct {
 // Fails with ERROR_BAD_REQUEST. The request points into `params`.
 bool request_read(const json_t *params, Arena *arena, Request *request, Error *error);
 bool request_complete(Request *request, const Config *config, const char *project, Arena *arena, Error *error);
-
-bool request_read_turns(const json_t *params, TurnSet *turns, Error *error);

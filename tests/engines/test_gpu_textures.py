@@ -211,6 +211,18 @@ def test_no_block_holds_two_sprites(packed, name, side):
         assert all(size % span == 0 for size in base_level(packed, atlas).shape[:2])
 
 
+@pytest.mark.parametrize("mode", ["tight", "sliced"])
+def test_no_block_holds_two_irregular_sprites(project, mode):
+    sprites = {f"blob{i}": blob(30 + 3 * i, 90 - 2 * i, i) for i in range(20)}
+    for i, texels in enumerate(sprites.values()):
+        texels[..., :3] = 1 + i
+    add_atlases(project, {"art": (sprites, {"texture_format": "bc3", "padding": 1})})
+    project.pack("--no-daemon", "--container", "dds", "--mode", mode)
+    page = page_of(project, "art")
+    y, x = np.nonzero(page[..., 3])
+    assert len(set(zip(x // 4, y // 4, page[y, x, 0]))) == len(set(zip(x // 4, y // 4)))
+
+
 @pytest.mark.parametrize("name", BLOCK_SIDES)
 @pytest.mark.parametrize("kind", ["mips", "apart"])
 def test_the_base_and_two_levels_show_no_neighbour(packed, name, kind):

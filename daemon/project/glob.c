@@ -127,7 +127,7 @@ static bool name_matches(const char *pattern, const char *name, const char *exte
 // The same walk one level up, where ** is the star and a name is the letter.
 bool glob_matches(const Glob *glob, const char *path) {
     const char *pattern = glob->pattern, *star = NULL, *star_path = NULL;
-    const char *dot = strrchr(text_file_name(path), '.'), *extension = dot ? dot : path + strlen(path);
+    const char *file = text_file_name(path), *dot = strrchr(file, '.'), *extension = dot ? dot : strchr(file, 0);
     while (*path) {
         if (!*pattern && glob->takes_folders)
             return true;
@@ -136,6 +136,8 @@ bool glob_matches(const Glob *glob, const char *path) {
             star_path = path;
             if (!*pattern)
                 return true;
+            if (!glob->takes_folders && !strchr(pattern, '/'))
+                return name_matches(pattern, file, extension);
         } else if (*pattern && name_matches(pattern, path, extension)) {
             pattern = next_name(pattern);
             path = next_name(path);

@@ -148,7 +148,8 @@ static bool import_drafts(const Drafts *drafts, Project *project, Error *error) 
     rules_apply_tags(drafts);
     unity_apply_atlas_settings(drafts);
     rules_apply_settings(drafts);
-    unity_resolve_formats(drafts, &unity);
+    if (unity.has_importers)
+        unity_resolve_formats(drafts, &unity);
     settle(drafts);
     if (!sprites_cut(drafts, error))
         return false;

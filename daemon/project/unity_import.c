@@ -17,14 +17,15 @@ static const char *asset_path(const Drafts *drafts, const UnityEntry *meta) {
     return arena_format(drafts->arena, "%.*s", (int)(strlen(path) - META_SUFFIX_BYTES), path);
 }
 
-// The image that an entry is the .meta of, or drafts->count.
-static size_t find_image(const Drafts *drafts, const UnityEntry *entry) {
-    const char *path = entry->source->path;
+// The image that `path` is the .meta of, or drafts->count. It is among the last of the `before` that sort before it.
+static size_t find_image(const Drafts *drafts, const char *path, size_t before) {
     if (!text_ends_with(path, ".meta"))
         return drafts->count;
-    size_t length = strlen(path) - META_SUFFIX_BYTES, index = drafts_lower_bound(drafts, path, length);
-    const char *found = index < drafts->count ? drafts->importers[index].file->path : "";
-    return strncmp(found, path, length) == 0 && !found[length] ? index : drafts->count;
+    size_t length = strlen(path) - META_SUFFIX_BYTES;
+    while (before-- && strncmp(drafts->importers[before].file->path, path, length) == 0)
+        if (!drafts->importers[before].file->path[length])
+            return before;
+    return drafts->count;
 }
 
 static void take_project_settings(const Drafts *drafts, const UnityEntry *entry, UnityProject *unity) {
@@ -48,12 +49,14 @@ bool unity_project_load(const Drafts *drafts, UnityProject *unity, Error *error)
     const ImportRequest *request = drafts->request;
     *unity = (UnityProject){.entries = ARENA_NEW(drafts->arena, UnityEntry, request->file_count - drafts->count),
                             .family = unity_default_family(request->target)};
-    for (size_t i = 0; i < request->file_count; i++) {
+    for (size_t i = 0, images = 0; i < request->file_count; i++) {
         const SourceFile *source = &request->files[i];
+        images += source->kind == SOURCE_IMAGE;
         if (source->kind != SOURCE_UNITY)
             continue;
         UnityEntry *entry = &unity->entries[unity->count++];
         entry->source = source;
+        entry->image = find_image(drafts, source->path, images);
         if (source->fault && (!text_ends_with(source->path, ".meta") || text_ends_with(source->path, "atlasv2.meta"))) {
             *error = *source->fault;
             return false;
@@ -62,8 +65,8 @@ bool unity_project_load(const Drafts *drafts, UnityProject *unity, Error *error)
             return FAIL(error, ERROR_CACHE, source->path, "its cache entry is damaged; run atlasctl cache clear");
         take_project_settings(drafts, entry, unity);
         UnityKind kind = (UnityKind)entry->file.values.kind;
-        unity->has_importers |= kind == UNITY_TEXTURE || kind == UNITY_ATLAS ||
-                                (source->fault && find_image(drafts, entry) < drafts->count);
+        unity->has_importers |=
+            kind == UNITY_TEXTURE || kind == UNITY_ATLAS || (source->fault && entry->image < drafts->count);
     }
     const char *nearest = unity_nearest_platform(request->target);
     if (unity->has_importers && !unity_same_platform(request->target, nearest))
@@ -81,9 +84,9 @@ static void warn_unreadable(const Drafts *drafts, const UnityEntry *meta) {
              "this sprite is left out: only PNG, PSD, JPEG, TGA and BMP files can be read; save it as one of them");
 }
 
-static void apply_meta(const Drafts *drafts, const UnityEntry *entry, size_t index, uint64_t bleed_bit) {
-    Importer *importer = &drafts->importers[index];
-    Draft *draft = &drafts->drafts[index];
+static void apply_meta(const Drafts *drafts, const UnityEntry *entry, uint64_t bleed_bit) {
+    Importer *importer = &drafts->importers[entry->image];
+    Draft *draft = &drafts->drafts[entry->image];
     const UnityFile *meta = &entry->file;
     if (entry->source->fault) {
         importer->fault = entry->source->fault;
@@ -108,7 +111,7 @@ static Guids index_guids(const Drafts *drafts, const UnityProject *unity) {
     Guids guids = {.entries = NEW(const UnityEntry *, unity->count)};
     for (const UnityEntry *entry = unity->entries; entry < unity->entries + unity->count; entry++) {
         if (entry->source->fault)
-            *(find_image(drafts, entry) < drafts->count ? &guids.hidden : &guids.hidden_folder) = entry->source->fault;
+            *(entry->image < drafts->count ? &guids.hidden : &guids.hidden_folder) = entry->source->fault;
         else if (entry->file.guid[0])
             guids.entries[guids.count++] = entry;
     }
@@ -133,7 +136,7 @@ static void link_secondaries(const Drafts *drafts, const Guids *guids, size_t ow
     const UnityFile *meta = drafts->drafts[owner].meta;
     for (uint32_t i = 0; meta && i < meta->secondary_count; i++) {
         const UnityEntry *entry = find_guid(guids, meta->secondaries[i].guid);
-        size_t index = entry ? find_image(drafts, entry) : drafts->count;
+        size_t index = entry ? entry->image : drafts->count;
         if (index < drafts->count) {
             drafts_add_secondary(drafts, owner, meta->secondaries[i].name, index);
             drafts->drafts[index].is_secondary |= index != owner && !entry->file.tag[0];
@@ -161,7 +164,7 @@ static void join_atlas(const Drafts *drafts, SpriteAtlas *atlas, size_t index) {
 }
 
 static void join_packable(const Drafts *drafts, SpriteAtlas *atlas, const UnityEntry *meta) {
-    size_t index = find_image(drafts, meta);
+    size_t index = meta->image;
     if (index < drafts->count) {
         join_atlas(drafts, atlas, index);
         return;
@@ -229,9 +232,8 @@ bool unity_apply_importers(const Drafts *drafts, const UnityProject *unity, Erro
     uint64_t bleed_bit = settings_bit("bleed");
     bool has_references = false;
     for (const UnityEntry *entry = unity->entries; entry < unity->entries + unity->count; entry++) {
-        size_t index = find_image(drafts, entry);
-        if (index < drafts->count)
-            apply_meta(drafts, entry, index, bleed_bit);
+        if (entry->image < drafts->count)
+            apply_meta(drafts, entry, bleed_bit);
         else if (entry->file.values.is_sprite && entry->file.tag[0])
             warn_unreadable(drafts, entry);
         has_references |= entry->file.values.kind == UNITY_ATLAS || entry->file.secondary_count;

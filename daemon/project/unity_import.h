@@ -6,6 +6,7 @@
 // A Unity file with its digest unpacked.
 typedef struct {
     const SourceFile *source;
+    size_t image;   // the draft that it is the .meta of, or the count of drafts
     UnityFile file; // all zero where the source has a fault
 } UnityEntry;
 

@@ -26,13 +26,32 @@ static Bytes take_line(Bytes *rest) {
     return line;
 }
 
-static int merge_marker_line(Bytes text) {
+static bool starts_with(Bytes line, const char *start) {
+    return line.size >= strlen(start) && memcmp(line.data, start, strlen(start)) == 0;
+}
+
+// Web pages put them where YAML needs a plain space. Between the words of a name they are just text.
+static bool has_stray_hard_space(Bytes line) {
+    const uint8_t *at = memmem(line.data, line.size, "\u00A0", 2);
+    return at && !memchr(line.data, '#', (size_t)(at - line.data)) &&
+           (at == line.data || strchr(" :-", at[-1]) || at + 2 == line.data + line.size || at[2] == ':');
+}
+
+// What YAML would take for text, or refuse in words that hide the cause.
+static bool check_lines(Bytes text, ErrorCode code, Error *error) {
     for (int number = 1; text.size; number++) {
         Bytes line = take_line(&text);
-        if (line.size >= 7 && (memcmp(line.data, "<<<<<<<", 7) == 0 || memcmp(line.data, ">>>>>>>", 7) == 0))
-            return number;
+        if (starts_with(line, "<<<<<<<") || starts_with(line, ">>>>>>>"))
+            return FAIL_AT(
+                error, code, NULL, number,
+                "the file has merge conflict markers; keep one side and delete the <<<<<<<, ======= and >>>>>>> lines");
+        if (starts_with(line, "```"))
+            return FAIL_AT(error, code, NULL, number, "this is a Markdown fence, not YAML; delete the ``` lines");
+        if (has_stray_hard_space(line))
+            return FAIL_AT(error, code, NULL, number,
+                           "this line has a no-break space (U+00A0); type a plain space instead");
     }
-    return 0;
+    return true;
 }
 
 static int line_count(Bytes text) {
@@ -167,13 +186,8 @@ static bool load_stream(Loader *loader, YamlNode *root) {
 }
 
 const YamlNode *yaml_tree_parse(Bytes text, ErrorCode code, Arena *arena, Error *error) {
-    int marker = merge_marker_line(text);
-    if (marker) {
-        error_set(error, code, NULL, marker,
-                  "the file has merge conflict markers; keep one side and delete the <<<<<<<, ======= and >>>>>>> "
-                  "lines");
+    if (!check_lines(text, code, error))
         return NULL;
-    }
     YamlNode *root = ARENA_NEW(arena, YamlNode, 1);
     *root = (YamlNode){.line = 1, .key = "", .text = ""};
     if (!text.size)

@@ -5,7 +5,7 @@
 #define TAGGED(keys) META("spritePackingTag: T, " keys)
 #define PLATFORMS(usual, android)                                                                                      \
     TAGGED("platformSettings: [{buildTarget: DefaultTexturePlatform, " usual "}, {buildTarget: Android, " android "}"  \
-                                                                                                                  "]")
+           "]")
 
 static const Importer *import_meta(Imported *it, const char *meta) {
     return import(it, "", FILES({"a.png", NULL}, {"a.png.meta", meta}));

@@ -24,6 +24,7 @@ bool grouping_choose_policy(Pack *pack, const Project *project, Policy *policy, 
                             Error *error) {
     static const char *const BUILT_IN[] = {"default", "tight", "tight-rotate", NULL};
     const char *name = pack->request.policy, *selected = project->selected_policy;
+    int line = pack->request.policy_line;
     *script_path = NULL;
     if (!name && selected && *selected && !policy_built_in(selected, policy))
         NOTE(&pack->warnings, ERROR_BAD_POLICY, NULL,
@@ -35,9 +36,9 @@ bool grouping_choose_policy(Pack *pack, const Project *project, Policy *policy, 
     if (policy_built_in(name && *name ? name : "default", policy))
         return true;
     if (!name || !text_has_extension(name, ".lua"))
-        return FAIL(error, ERROR_BAD_POLICY, NULL,
-                    "the policy is default, tight, tight-rotate or a .lua file, not \"%s\"; did you mean \"%s\"?",
-                    name ? name : "", text_nearest(name ? name : "", BUILT_IN));
+        return FAIL_AT(error, ERROR_BAD_POLICY, line ? CONFIG_FILE_NAME : NULL, line,
+                       "the policy is default, tight, tight-rotate or a .lua file, not \"%s\"; did you mean \"%s\"?",
+                       name ? name : "", text_nearest(name ? name : "", BUILT_IN));
     *script_path = path_resolve(pack->builder->project, name, &pack->arena);
     return load_script(pack, *script_path, policy, error);
 }

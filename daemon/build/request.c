@@ -142,6 +142,7 @@ bool request_complete(Request *request, const Config *config, const char *projec
                           ? path_resolve(project, output, arena)
                           : path_resolve(request->working_folder ? request->working_folder : project, "atlases", arena);
     request->exports.godot_folder = godot_folder(request->output, arena);
+    request->policy_line = request->policy ? 0 : config->policy_line;
     request->policy = request->policy ? request->policy : config->policy;
     request->target = request->target ? request->target : config->target ? config->target : "Standalone";
     if (text_equal(request->output, path_resolve(project, ".", arena)))

@@ -16,6 +16,7 @@ typedef struct {
     Purpose purpose;
     ExportRequest exports;
     bool formats_given;
+    int policy_line; // in atlasd.yaml, where that named the policy
     float scales[REQUEST_MAX_SCALES];
     size_t scale_count;
     TurnSet turns;

@@ -43,7 +43,7 @@ typedef struct {
 
 static const BuiltIn *find_built_in(const char *name) {
     for (size_t i = 0; i < COUNT_OF(BUILT_INS); i++)
-        if (text_equal(name, BUILT_INS[i].name) || text_equal(name, BUILT_INS[i].class_name))
+        if (strcasecmp(name, BUILT_INS[i].name) == 0 || strcasecmp(name, BUILT_INS[i].class_name) == 0)
             return &BUILT_INS[i];
     return NULL;
 }

@@ -32,7 +32,7 @@ typedef struct {
     const char *remark; // to warn of when the script has just run, such as what it printed; or NULL
 } Grouping;
 
-// By our name or Unity's class name. False for any other.
+// By our name or Unity's class name, in any case. False for any other.
 bool policy_built_in(const char *name, Policy *policy);
 // Reads a script's version. The policy points to `name` and `script`.
 bool policy_from_script(const char *name, Bytes script, const Workers *workers, Policy *policy, Error *error);

@@ -222,10 +222,10 @@ static bool read_defaults(Parser *parser, const YamlNode *map, Config *config) {
     return true;
 }
 
-static bool parse_number(const char *word, double above, double most, double *number) {
+static bool parse_number(const char *word, double least, double most, double *number) {
     char *end;
     *number = strtod(word, &end);
-    return end != word && !*end && *number > above && *number <= most;
+    return end != word && !*end && *number >= least && *number <= most;
 }
 
 static bool read_scales(const Parser *parser, const YamlNode *entry, Config *config) {
@@ -238,9 +238,9 @@ static bool read_scales(const Parser *parser, const YamlNode *entry, Config *con
     config->scales = ARENA_NEW(parser->arena, float, words.count);
     for (size_t i = 0; i < words.count; i++) {
         double scale;
-        if (!parse_number(words.items[i], 0.001, LARGEST_SCALE, &scale))
-            return REFUSE(parser, entry, "a scale is a number above 0.001 and up to %d, such as 0.5, not \"%s\"",
-                          LARGEST_SCALE, words.items[i]);
+        if (!parse_number(words.items[i], 1.0 / 64, LARGEST_SCALE, &scale))
+            return REFUSE(parser, entry, "a scale is a number from 1/64 to %d, such as 0.5, not \"%s\"", LARGEST_SCALE,
+                          words.items[i]);
         config->scales[config->scale_count++] = (float)scale;
     }
     return true;
@@ -248,7 +248,7 @@ static bool read_scales(const Parser *parser, const YamlNode *entry, Config *con
 
 static bool read_cache_size(const Parser *parser, const YamlNode *entry, Config *config) {
     double size;
-    if (!parse_number(entry->text, 0, MOST_CACHE_MEGABYTES, &size) || size != (int)size)
+    if (!parse_number(entry->text, 1, MOST_CACHE_MEGABYTES, &size) || size != (int)size)
         return REFUSE(parser, entry, "cache_megabytes is a whole number from 1 to %d, not \"%s\"", MOST_CACHE_MEGABYTES,
                       entry->text);
     config->cache_megabytes = (int)size;
@@ -294,6 +294,7 @@ static bool read_top_entry(Parser *parser, const YamlNode *entry, Config *config
     case FORMATS:
         return read_formats(parser, entry, config);
     case POLICY:
+        config->policy_line = entry->line;
         return read_path(parser, entry, &config->policy);
     case TARGET:
         return read_name(parser, entry, entry, &config->target);

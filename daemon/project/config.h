@@ -5,7 +5,7 @@
 #include "project/settings.h"
 
 #define CONFIG_FILE_NAME "atlasd.yaml"
-enum { CONFIG_MAX_BYTES = 4 << 20, CONFIG_MAX_PATTERNS = 16384, CONFIG_MAX_SCALES = 16, MAX_SECONDARIES = 8 };
+enum { CONFIG_MAX_BYTES = 4 << 20, CONFIG_MAX_PATTERNS = 16384, CONFIG_MAX_SCALES = 8, MAX_SECONDARIES = 8 };
 
 typedef enum { PACKING_UNSET, PACKING_DISABLED, PACKING_FOR_BUILDS, PACKING_ALWAYS } PackingMode;
 
@@ -34,7 +34,7 @@ typedef struct {
     const char *target;
     const char **formats;
     size_t format_count;
-    int formats_line;
+    int formats_line, policy_line;
     float *scales; // variants to make of each atlas
     size_t scale_count;
     int cache_megabytes; // 0 where the file says nothing

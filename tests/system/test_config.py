@@ -48,7 +48,7 @@ def test_the_file_saved_in_other_ways_gives_the_same_atlases(art):
     art.pack()
     expected = art.output_bytes()
     reordered = ("rules:\n- {tag: Décor, match: '**'}\n- pivot:\n    - 0\n    - 1.0\n  filter: Point\n"
-                 "  tag: '[RECT]UI'\n  match: ui\\**\ndefaults: {padding: '3'} # texels\npolicy: tight")
+                 "  tag: '[RECT]UI'\n  match: ui\\**\ndefaults: {padding: '3'} # texels\npolicy: Tight")
     for saved in [CONFIG.replace("\n", "\r\n"), "\ufeff" + CONFIG, CONFIG.encode("utf-16"), reordered,
                   CONFIG.replace(": ", " :\t").replace("\n", "  \n\n"), "---\n" + CONFIG]:
         art.write("atlasd.yaml", saved)
@@ -57,6 +57,7 @@ def test_the_file_saved_in_other_ways_gives_the_same_atlases(art):
 
 
 @pytest.mark.parametrize("old, new, message", [
+    ("tight", "tigth", "atlasd.yaml:1: error: the policy is default, tight, tight-rotate or a .lua file"),
     ("filter", "fitler", 'atlasd.yaml:9: error: unknown key "fitler"; did you mean "filter"?'),
     ('"[RECT]UI"', "[TIGHT]UI", "atlasd.yaml:8: error: a value that starts with [ needs quotes"),
     ("  padding: 3", "<<<<<<< HEAD\n  padding: 3\n=======\n>>>>>>> art", "atlasd.yaml:3: error: the file has merge"),

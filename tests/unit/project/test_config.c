@@ -98,7 +98,7 @@ TEST(each_mistake_gets_its_line_and_remedy) {
         {"policy: a\n---\ntarget: b\n", 2, "second"},
         {"defaults: &a {}\nrules: *a\n", 2, "aliases"},
         {"packing: allways\n", 1, "did you mean \"always\""},
-        {"scales: [1, 0]\n", 1, "above"},
+        {"scales: [1, 0]\n", 1, "from 1/64 to 16"},
         {"cache_megabytes: 1 GB\n", 1, "whole number"},
         {"output:atlases\n", 1, "space after"},
         {"a: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[\n", 1, "limit of 32"},

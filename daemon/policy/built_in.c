@@ -56,7 +56,8 @@ bool policy_built_in(const char *name, Policy *policy) {
 }
 
 static Rules rules_of(const Policy *policy) {
-    return (Rules){find_built_in(policy->name), settings_bit("padding"), settings_bit("rotation"),
+    const BuiltIn *built_in = find_built_in(policy->name);
+    return (Rules){built_in ? built_in : &BUILT_INS[0], settings_bit("padding"), settings_bit("rotation"),
                    settings_bit("bleed"), settings_bit("mode")};
 }
 
@@ -79,8 +80,8 @@ static PackMode mode_of(const Rules *rules, const Importer *importer) {
                                                                                                     : MODE_RECT;
 }
 
-PackMode built_in_mode(const Policy *policy, const Importer *importer) {
-    Rules rules = {.built_in = find_built_in(policy->name), .mode = settings_bit("mode")};
+PackMode built_in_default_mode(const Importer *importer) {
+    Rules rules = {.built_in = &BUILT_INS[0], .mode = settings_bit("mode")};
     return mode_of(&rules, importer);
 }
 
@@ -192,7 +193,8 @@ static const char *final_name(const Sorter *sorter, const Pile *pile) {
 void built_in_group(const Policy *policy, const Project *project, Arena *arena, Grouping *grouping) {
     Rules rules = rules_of(policy);
     size_t count = project->importer_count;
-    Sorter sorter = {.by_name = table_for(count), .by_key = table_for(count), .arena = arena};
+    Sorter sorter = {
+        .piles = {NEW(Pile, 1), 0, 1}, .by_name = table_for(count), .by_key = table_for(count), .arena = arena};
     uint32_t *pile_of = NEW(uint32_t, count);
     sort_importers(&sorter, &rules, project, false, pile_of);
     sort_importers(&sorter, &rules, project, true, pile_of);

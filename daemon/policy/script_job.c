@@ -189,7 +189,7 @@ static void set_number(lua_State *lua, int table, size_t number) {
 static void push_sprites(lua_State *lua, uint32_t index) {
     Job *job = job_of(lua);
     const Importer *importer = &job->project->importers[index];
-    PackMode mode = built_in_mode(&(Policy){.name = "default"}, importer);
+    PackMode mode = built_in_default_mode(importer);
     int owner = lua_gettop(lua);
     job->first_sprites[index] = job->sprite_count;
     lua_createtable(lua, (int)importer->sprite_count, 0);

@@ -66,9 +66,10 @@ typedef struct {
 
 enum { VALUE_BYTES = sizeof(int32_t), MOST_VALUES = 4 };
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): member names cannot be parenthesised
+// NOLINTBEGIN(bugprone-macro-parentheses): member names cannot be parenthesised
 #define FIELD_ROW(part, name, kind)                                                                                    \
     {#name, offsetof(Settings, part.name), sizeof(((Settings *)0)->part.name) / VALUE_BYTES, kind},
+// NOLINTEND(bugprone-macro-parentheses)
 #define KEY_ROW(part, name, kind) #name,
 
 static const Field FIELDS[] = {EACH_FIELD(FIELD_ROW)};

@@ -32,13 +32,12 @@ typedef struct {
     const char *name, *guid;
 } UnitySecondary;
 
-// The part of a UnityFile that is plain numbers.
+// The part of a UnityFile that is plain numbers. It has no padding, so it can be stored as bytes.
 typedef struct {
-    Settings settings; // what the file states, apart from the format
+    Settings settings; // what the file states, apart from the format; and bleed, unstated
     UnityFormat format;
     int32_t kind; // a UnityKind
     int32_t is_sprite, is_sheet, is_variant, has_settings;
-    int32_t bleeds;  // alphaIsTransparency
     int32_t packing; // a PackingMode
     int32_t padding; // the project's
     int32_t family;  // a UnityFamily

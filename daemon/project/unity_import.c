@@ -97,7 +97,7 @@ static void apply_meta(const Drafts *drafts, const UnityEntry *entry, uint64_t b
         importer->tag = meta->tag[0] ? meta->tag : importer->tag;
         settings_overlay(&importer->settings, &meta->values.settings);
         if (!(importer->settings.stated & bleed_bit)) // left unstated, so that it does not split an atlas
-            importer->settings.atlas.bleed = meta->values.bleeds;
+            importer->settings.atlas.bleed = meta->values.settings.atlas.bleed;
     }
 }
 

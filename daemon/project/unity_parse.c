@@ -80,7 +80,7 @@ static void read_texture_settings(const Parser *parser, const YamlNode *importer
     AlphaSource old_alpha =
         unity_switch(reader, importer, "grayScaleToAlpha", false) ? ALPHA_FROM_GREY : ALPHA_FROM_FILE;
     STATE(parser, image, alpha_source, unity_whole(reader, importer, "alphaUsage", old_alpha, 0, ALPHA_FROM_GREY));
-    parser->file->values.bleeds = unity_switch(reader, importer, "alphaIsTransparency", true);
+    parser->file->values.settings.atlas.bleed = unity_switch(reader, importer, "alphaIsTransparency", true);
 
     bool overridden;
     const YamlNode *entry = choose_platform(parser, importer, &overridden);

@@ -16,6 +16,7 @@ typedef struct YamlNode {
     struct YamlNode *first, *next;
 } YamlNode;
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a name being declared cannot be parenthesised
 #define YAML_EACH(child, parent) for (const YamlNode *child = yaml_first(parent); child; (child) = (child)->next)
 
 // A file without a document is YAML_NOTHING. Errors have the given code and a line, but no path.

@@ -38,7 +38,7 @@ static inline SourceFile test_source(TestFile file, const char *target, Arena *a
     SourceFile source = {.path = file.path, .kind = source_kind(file.path, false)};
     Error *fault = ARENA_NEW(arena, Error, 1);
     Buffer digest = {0};
-    if (source.kind == SOURCE_UNITY)
+    if (source.kind == SOURCE_UNITY && file.text)
         source.fault =
             source_digest(file.path, source.kind, text_bytes(file.text), target, &digest, fault) ? NULL : fault;
     else if (file.text && text_equal(file.text, BROKEN))

@@ -21,6 +21,6 @@ void bridge_close(Bridge *bridge);
 // Makes the request a stream of events, the first of which is the present state.
 void bridge_add_listener(Bridge *bridge, HttpTicket ticket);
 // Answers with {"result": ...} or {"error": ...}, and refuses a method that the page has no use for.
-void bridge_call(Bridge *bridge, HttpTicket ticket, const char *method, const json_t *params);
+void bridge_call(Bridge *bridge, HttpTicket ticket, const char *name, const json_t *params);
 // The file of the page with this hash in the last answer to `atlases`, or NULL.
 const char *bridge_page_file(const Bridge *bridge, const char *hash);

@@ -12,4 +12,4 @@ typedef struct {
 } Site;
 
 bool site_make_token(Site *site, Error *error);
-void site_serve(void *site, const HttpRequest *request); // an HttpHandler
+void site_serve(void *owner, const HttpRequest *request); // an HttpHandler, whose owner is a Site

@@ -1,5 +1,6 @@
 """The page, used as a person would, against the real daemon."""
 import os
+import re
 import signal
 
 import numpy as np
@@ -102,7 +103,17 @@ def test_a_turned_sprite_is_previewed_upright(project, view, window):
         preview = Image.fromarray(window.canvas(".preview"))
         preview = preview.crop(preview.getbbox()).resize(source.shape[1::-1], Image.NEAREST)
         assert (np.asarray(preview) == source).all()
-    assert sum("clockwise" in mode for mode in modes) == 1
+    assert sorted(modes) in (["rect", "rect, turned left"], ["rect", "rect, turned right"])
+
+
+def test_slices_are_previewed_without_seams(project, view, window):
+    art = noise(100, 100) * np.tri(100, dtype=np.uint8)[..., None]
+    project.write("wedge.png", art)
+    window.open(view("--mode", "sliced", "--rotate").url)
+    window.page.click(".row")
+    assert re.match(r"sliced, \d+ parts", shown(window, "wedge")["Mode"])
+    preview = Image.fromarray(window.canvas(".preview"))
+    assert (np.asarray(preview.crop(preview.getbbox())) == art).all()
 
 
 def test_keys_reach_every_atlas_page_and_sprite(project, view, window):

@@ -13,8 +13,8 @@ const TURNS = {
   '-1,0,0,1': 'flipped sideways',
   '1,0,0,-1': 'flipped upside down',
   '-1,0,0,-1': 'half a turn',
-  '0,-1,1,0': 'turned clockwise',
-  '0,1,-1,0': 'turned anticlockwise',
+  '0,-1,1,0': 'turned right',
+  '0,1,-1,0': 'turned left',
   '0,1,1,0': 'turned and flipped',
   '0,-1,-1,0': 'turned and flipped',
 };

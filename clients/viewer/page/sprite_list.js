@@ -31,13 +31,22 @@ function matches() {
   });
 }
 
+/**
+ * A name too long for its row loses its middle, since frames differ only in the number at their end.
+ * @param {string} name
+ */
+function nameLine(name) {
+  const end = name.search(/[\w -]{0,4}$/);
+  return element('p', 'name', element('span', 'clipped', name.slice(0, end)), name.slice(end));
+}
+
 /** @param {number} index */
 function makeRow(index) {
   const sprite = listed[index], [folder, name] = splitPath(sprite.name);
   const where = [search.value.trim() && state.atlases.length > 1 && sprite.atlas, folder].filter(Boolean).join(' · ');
-  const row = element('div', 'row', thumbnail(sprite),
-    element('div', '', element('p', 'clipped', name), element('p', 'clipped quiet', where)),
-    element('span', 'quiet', size(sprite.source_rect[2], sprite.source_rect[3])));
+  const texels = size(sprite.source_rect[2], sprite.source_rect[3]);
+  const row = element('div', 'row', thumbnail(sprite), element('div', '', nameLine(name),
+    element('p', 'spread quiet', element('span', 'clipped', where), element('span', '', texels))));
   Object.assign(row, { id: `row-${index}`, role: 'option', title: sprite.name, ariaLabel: sprite.name });
   Object.assign(row, { ariaPosInSet: index + 1, ariaSetSize: listed.length });
   Object.assign(row.style, { top: `${index * ROW_HEIGHT}px`, height: `${ROW_HEIGHT}px` });

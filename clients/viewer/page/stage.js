@@ -80,7 +80,7 @@ function spritesInSight(sheet) {
  * @param {Sheet} sheet
  */
 function paintMarks(sheet) {
-  const moved = movedIn(sheet.atlas), hairline = 1 / devicePixelRatio;
+  const moved = movedIn(sheet.atlas), hairline = Math.min(state.camera.zoom, 1) / devicePixelRatio;
   for (const sprite of state.mesh || moved.size > 0 ? spritesInSight(sheet) : []) {
     if (state.mesh) stroke(meshPath(sprite), '#5ab4ff48', hairline);
     if (state.mesh) stroke(borderPath(sprite), '#5ab4ffd0', hairline);

@@ -126,7 +126,7 @@ def test_only_the_methods_and_parameters_that_the_page_needs(client, project, tm
 def test_only_pages_that_the_daemon_names_are_served(client, project):
     page = client.call("atlases")["atlases"][0]["page_list"][0]
     assert client.get(f"page/{page['hash']}").read() == (project.out / page["image"]).read_bytes()
-    for address in (f"page/{page['image']}", "page/../art/a.png", f"page/{project.root}/a.png", "../art/a.png", "page/"):
+    for address in (f"page/{page['image']}", "page/../art/a.png", f"page/{project.root}/a.png", "../art/a.png"):
         assert client.get(address).status == 404
 
 

@@ -7,6 +7,7 @@ policy: tight-rotate
 
 defaults:
   padding: 2 # clear texels between two sprites
+  square: true # by default a page takes whichever shape is smallest
 
 # Rules apply in order, and a later one wins. Images with the same tag share an atlas.
 rules:

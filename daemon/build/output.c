@@ -46,7 +46,7 @@ static const KnownFile *look_up(Output *output, const char *name) {
     if (!file_stamp(path, &file.stamp))
         return NULL;
     int32_t index = hash_index_get(&output->known_by_name, name_hash(name));
-    if (index >= 0 && file_stamps_equal(output->known.items[index].stamp, file.stamp))
+    if ((size_t)index < output->known.count && file_stamps_equal(output->known.items[index].stamp, file.stamp))
         return &output->known.items[index];
     Buffer contents = {0};
     Error error;

@@ -20,7 +20,7 @@ ImageSettings plan_image_settings(const Pack *pack, const Input *input) {
 
 static Input plan_input(const Pack *pack, const Atlas *atlas, const Importer *importer, Member member,
                         bool mode_is_forced) {
-    Input input = {importer, &importer->sprites[member.sprite], member.mode, member.turns & atlas->turns, {0}};
+    Input input = {importer, &importer->sprites[member.sprite], member.mode, member.turns, {0}};
     ImageSettings image = plan_image_settings(pack, &input);
     bool nine_slice = image.border[0] | image.border[1] | image.border[2] | image.border[3];
     if (mode_is_forced)
@@ -30,7 +30,7 @@ static Input plan_input(const Pack *pack, const Atlas *atlas, const Importer *im
     if (nine_slice || atlas->settings.keep_channels)
         input.mode = MODE_RECT;
     // Turning a normal map would turn its light.
-    if (nine_slice || importer->secondary_count || !input.turns)
+    if (nine_slice || importer->secondary_count)
         input.turns = TURNS_UPRIGHT;
     return input;
 }
@@ -55,9 +55,12 @@ static Hash shaping_key(const Pack *pack, const Atlas *atlas) {
     return HASH_MORE_VALUE(HASH_MORE_VALUE(hash_more_text((Hash){0}, ENGINE_VERSION), values), flags.image);
 }
 
-static Hash input_key(const Input *input, Member member, Hash shaping) {
+static Hash input_key(const Input *input, Hash shaping) {
     const Importer *importer = input->importer;
-    Hash parts[] = {shaping, importer->file->content, importer->metadata, {member.sprite, input->mode}};
+    Hash parts[] = {shaping,
+                    importer->file->content,
+                    importer->metadata,
+                    {(uint64_t)(input->sprite - importer->sprites), input->mode}};
     Hash key = hash_bytes(parts, sizeof parts);
     for (size_t i = 0; i < importer->secondary_count; i++)
         key = HASH_MORE_VALUE(key, importer->secondaries[i].file->content);
@@ -81,19 +84,14 @@ static void gather_secondary_names(Pack *pack, Plan *plan) {
 
 static Atlas describe_atlas(Pack *pack, const Group *group, const char *stem, float scale) {
     const Request *request = &pack->request;
-    ExportLimits limits = export_limits(request->exports.set);
     Settings settings = {.atlas = group->settings};
     if (request->purpose == PURPOSE_BUILD)
         settings.atlas.png = PNG_SMALLEST;
     settings_overlay(&settings, &request->flags);
-    if (settings.atlas.rotation && limits.turns == TURNS_UPRIGHT)
-        NOTE(&pack->warnings, ERROR_UNSUPPORTED, NULL, "rotation is off: %s", limits.turns_reason);
     Atlas atlas = {.variant = scale == 1 ? "" : arena_format(&pack->arena, "@%gx", scale),
                    .resolution = scale,
                    .settings = settings.atlas,
-                   .turns = settings.atlas.rotation ? limits.turns & request->turns : TURNS_UPRIGHT,
-                   .whole_animations = limits.animation_on_one_page};
-    atlas.settings.rotation = atlas.turns != TURNS_UPRIGHT;
+                   .whole_animations = export_limits(request->exports.set).animation_on_one_page};
     atlas.name = arena_format(&pack->arena, "%s%s", group->name, atlas.variant);
     atlas.stem = arena_format(&pack->arena, "%s%s", stem, atlas.variant);
     TextureFormat format = atlas.settings.format;
@@ -105,29 +103,49 @@ static Atlas describe_atlas(Pack *pack, const Group *group, const char *stem, fl
     return atlas;
 }
 
-static Plan plan_atlas(Pack *pack, const Policy *policy, const Project *project, const Group *group, const char *stem,
-                       float scale) {
+// The formats limit how rectangles are turned; one that draws meshes draws them in any turn.
+static void limit_turns(Pack *pack, Plan *plan) {
+    ExportLimits limits = export_limits(pack->request.exports.set);
+    Atlas *atlas = &plan->atlas;
+    TurnSet wanted = atlas->settings.rotation ? pack->request.turns : TURNS_UPRIGHT;
+    atlas->turns = wanted & limits.turns;
+    for (Input *input = plan->inputs; input < plan->inputs + plan->input_count; input++) {
+        TurnSet allowed = input->mode == MODE_RECT ? wanted & limits.turns : wanted;
+        atlas->turns |= allowed;
+        input->turns = input->turns & allowed ? input->turns & allowed : TURNS_UPRIGHT;
+    }
+    atlas->settings.rotation = atlas->turns != TURNS_UPRIGHT;
+    if (wanted != TURNS_UPRIGHT && !atlas->settings.rotation && limits.turns_reason)
+        NOTE(&pack->warnings, ERROR_UNSUPPORTED, NULL, "rotation is off: %s", limits.turns_reason);
+}
+
+static void compute_keys(const Pack *pack, const Policy *policy, Plan *plan) {
     const ExportRequest *exports = &pack->request.exports;
+    const Atlas *atlas = &plan->atlas;
+    Hash shaping = shaping_key(pack, atlas);
+    plan->settings_key =
+        hash_more_text(HASH_MORE_VALUE(HASH_MORE_VALUE(shaping, atlas->settings), atlas->turns), atlas->name);
+    plan->policy_key = HASH_MORE_VALUE(hash_more_text((Hash){0}, policy->name), policy->version);
+    plan->formats_key = hash_more_text((Hash){exports->set, exports->godot_folder != NULL},
+                                       exports->godot_folder ? exports->godot_folder : "");
+    plan->key = HASH_MORE_VALUE(HASH_MORE_VALUE(plan->settings_key, plan->policy_key), plan->formats_key);
+    for (Input *input = plan->inputs; input < plan->inputs + plan->input_count; input++) {
+        input->key = input_key(input, shaping);
+        Hash parts[] = {plan->key, input->key, {input->turns, 0}};
+        plan->key = hash_bytes(parts, sizeof parts);
+    }
+}
+
+static Plan plan_atlas(Pack *pack, const Project *project, const Group *group, const char *stem, float scale) {
     Plan plan = {.atlas = describe_atlas(pack, group, stem, scale),
                  .inputs = ARENA_NEW(&pack->arena, Input, group->member_count),
                  .input_count = group->member_count};
-    Hash shaping = shaping_key(pack, &plan.atlas);
     plan.manifest_name = arena_format(&pack->arena, "%s" MANIFEST_SUFFIX, plan.atlas.stem);
-    plan.settings_key = hash_more_text(HASH_MORE_VALUE(HASH_MORE_VALUE(shaping, plan.atlas.settings), plan.atlas.turns),
-                                       plan.atlas.name);
-    plan.policy_key = HASH_MORE_VALUE(hash_more_text((Hash){0}, policy->name), policy->version);
-    plan.formats_key = hash_more_text((Hash){exports->set, exports->godot_folder != NULL},
-                                      exports->godot_folder ? exports->godot_folder : "");
-    plan.key = HASH_MORE_VALUE(HASH_MORE_VALUE(plan.settings_key, plan.policy_key), plan.formats_key);
     bool mode_is_forced = settings_states(&pack->request.flags, "mode");
-    for (size_t i = 0; i < group->member_count; i++) {
-        Member member = group->members[i];
-        Input *input = &plan.inputs[i];
-        *input = plan_input(pack, &plan.atlas, &project->importers[member.importer], member, mode_is_forced);
-        input->key = input_key(input, member, shaping);
-        Hash parts[] = {plan.key, input->key, {input->turns, 0}};
-        plan.key = hash_bytes(parts, sizeof parts);
-    }
+    for (size_t i = 0; i < group->member_count; i++)
+        plan.inputs[i] = plan_input(pack, &plan.atlas, &project->importers[group->members[i].importer],
+                                    group->members[i], mode_is_forced);
+    limit_turns(pack, &plan);
     gather_secondary_names(pack, &plan);
     return plan;
 }
@@ -151,8 +169,10 @@ Plans plan_atlases(Pack *pack, const Policy *policy, const Project *project, con
     HashIndex taken = hash_index_create(grouping->count, &pack->arena);
     for (const Group *group = groups; group < groups + grouping->count; group++) {
         const char *stem = distinct_stem(group->name, &taken, &pack->arena);
-        for (size_t i = 0; i < pack->request.scale_count; i++)
-            plans.items[plans.count++] = plan_atlas(pack, policy, project, group, stem, pack->request.scales[i]);
+        for (size_t i = 0; i < pack->request.scale_count; i++) {
+            plans.items[plans.count] = plan_atlas(pack, project, group, stem, pack->request.scales[i]);
+            compute_keys(pack, policy, &plans.items[plans.count++]);
+        }
     }
     return plans;
 }

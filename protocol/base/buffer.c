@@ -41,11 +41,10 @@ void buffer_format(Buffer *buffer, const char *format, ...) {
 static char *print_number(char *text, float number) {
     if (fabsf(number) < 1e9F && number == truncf(number))
         return text + snprintf(text, NUMBER_BYTES, "%d", (int)number);
-    int digits = FLT_DIG, length;
-    do
-        length = snprintf(text, NUMBER_BYTES, "%.*g", digits, number);
-    while (digits++ < FLT_DECIMAL_DIG && strtof(text, NULL) != number);
-    return text + length;
+    for (int digits = FLT_DIG; digits <= FLT_DECIMAL_DIG; digits++)
+        if (snprintf(text, NUMBER_BYTES, "%.*g", digits, number) < NUMBER_BYTES && strtof(text, NULL) == number)
+            break;
+    return text + strlen(text);
 }
 
 // A large manifest holds millions of small whole numbers and halves, for which printf is fifty times slower. Their

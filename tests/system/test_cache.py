@@ -84,7 +84,7 @@ def test_a_changed_flag_or_format_is_seen(packed):
 
 @pytest.mark.parametrize("name", ["UI-0.png", "UI.atlas.json"])
 @pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_text("<<<<<<< mine"),
-                                    lambda path: path.write_bytes(path.read_bytes().replace(b"[0, 0", b"[1, 0") + b" ")],
+                                    lambda path: path.write_bytes(path.read_bytes().replace(b"[0,", b"[1,") + b" ")],
                          ids=["deleted", "replaced", "edited"])
 def test_an_output_file_that_was_deleted_or_edited_is_written_again(packed, name, damage):
     before = packed.output_bytes()

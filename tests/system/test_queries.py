@@ -48,11 +48,14 @@ def test_the_lists_agree_with_the_manifest(project):
     project.pack("--max-size", "32")
     project.pack("--max-size", "32")
     atlas, = client.call("atlases")["atlases"]
-    assert (atlas["state"], atlas["reason"], atlas["settings"]) == ("cached", "new atlas", project.manifest()["settings"])
+    assert (atlas["state"], atlas["reason"]) == ("cached", "new atlas")
+    assert atlas["settings"] == project.manifest()["settings"]
     assert [page["image"] for page in atlas["page_list"]] == [f"art-{page}.png" for page in range(3)]
     sprite, = client.call("sprites", atlas="art", page=1, meshes=True)["sprites"]
-    assert all(sprite[key] == project.sprites()[sprite["name"]][key] for key in ["page", "vertices", "uvs", "triangles"])
-    assert client.call("policies") == {"policies": ["default", "tight", "tight-rotate", "mine.lua"], "selected": "default"}
+    listed = project.sprites()[sprite["name"]]
+    assert all(sprite[key] == listed[key] for key in ["page", "vertices", "uvs", "triangles"])
+    assert client.call("policies") == {"policies": ["default", "tight", "tight-rotate", "mine.lua"],
+                                       "selected": "default"}
     assert client.error(client.send("sprites", atlas="other"))["code"] == "not_found"
 
 

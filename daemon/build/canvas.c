@@ -75,10 +75,22 @@ static void erase_and_paint(const Drawing *drawing, Image *image) {
         paint(drawing, drawing->painted.items[i], image);
 }
 
+// By bands, which can be inflated side by side, unless another version wrote the page.
+static bool decode_earlier(const Drawing *drawing, const Workers *workers, Image *earlier, Error *error) {
+    bool *all = memset(NEW(bool, (size_t)drawing->earlier_size.height), true, (size_t)drawing->earlier_size.height);
+    bool ok =
+        image_create(drawing->earlier_size, earlier, error) &&
+        page_png_decode_bands(drawing->earlier_file, drawing->draft->base->settings.png, all, workers, earlier, error);
+    free(all);
+    if (!ok)
+        image_free(earlier);
+    return ok || image_decode(drawing->earlier_file, earlier, error);
+}
+
 static bool draw_whole(const Drawing *drawing, const Workers *workers, Image *earlier, Image *image, Buffer *file,
                        Error *error) {
     if (!image_create(drawing->draft->atlas->pages[drawing->page].size, image, error) ||
-        (drawing->earlier_file.size && !image_decode(drawing->earlier_file, earlier, error)))
+        (drawing->earlier_file.size && !decode_earlier(drawing, workers, earlier, error)))
         return false;
     if (background(drawing).a)
         fill(image->texels, size_area(image->size), background(drawing));

@@ -3,6 +3,10 @@
 // A page pays SLIVER_PRICE of its area for each step of its aspect ratio between these two.
 enum { FREE_ASPECT = 2, WORST_ASPECT = 12 };
 static const double SLIVER_PRICE = 0.005;
+// A page that grows downward keeps the compressed rows of its file, while a wider one is compressed anew. So a fresh
+// page should rather be wide than tall, and a patch should rather add rows than columns.
+static const double TALL_PRICE = 0.002;
+enum { WIDENING_FACTOR = 3 };
 
 static int32_t power_of_two_above(int32_t length) {
     int32_t power = 1;
@@ -44,12 +48,13 @@ int64_t page_cost(Size page, const LayoutSettings *settings) {
     // A long edge saves padding, which is no reason to have one. Powers of two differ too much for that to count.
     int64_t area = settings->power_of_two ? size_area(page) : page_capacity(page, settings);
     double aspect = (double)MAX(page.width, page.height) / MIN(page.width, page.height);
-    return area + (int64_t)((double)area * SLIVER_PRICE * (CLAMP(aspect, FREE_ASPECT, WORST_ASPECT) - FREE_ASPECT));
+    double price = SLIVER_PRICE * (CLAMP(aspect, FREE_ASPECT, WORST_ASPECT) - FREE_ASPECT);
+    return area + (int64_t)((double)area * (price + (page.height > page.width ? TALL_PRICE : 0)));
 }
 
 int64_t growth_price(Size before, Size after) {
     int32_t aspect = MAX(after.width, after.height) / MIN(after.width, after.height);
-    return (size_area(after) - size_area(before)) * aspect;
+    return (size_area(after) - size_area(before)) * aspect * (after.width > before.width ? WIDENING_FACTOR : 1);
 }
 
 int64_t layout_area(const Layout *layout) {

@@ -47,7 +47,8 @@ static ListedFile file_at(Reading *reading, const json_t *map, const char *key, 
     ListedFile file = {text_at(reading, map, key), hash_at(reading, map, hash_key)};
     const char *name = file.name;
     require(reading,
-            *name && *name != '/' && !text_starts_with(name, "../") && !strstr(name, "/../") && !strchr(name, '\\'),
+            *name && *name != '/' && !text_starts_with(name, "../") && !strstr(name, "/../") &&
+                !text_equal(text_file_name(name), "..") && !strchr(name, '\\'),
             key);
     return file;
 }

@@ -6,7 +6,7 @@ static const double SLIVER_PRICE = 0.005;
 // A page that grows downward keeps the compressed rows of its file, while a wider one is compressed anew. So a fresh
 // page should rather be wide than tall, and a patch should rather add rows than columns.
 static const double TALL_PRICE = 0.002;
-enum { WIDENING_FACTOR = 3 };
+enum { WIDENING_FACTOR = 3, QUICKLY_COMPRESSED_AREA = 512 * 512 };
 
 static int32_t power_of_two_above(int32_t length) {
     int32_t power = 1;
@@ -54,7 +54,8 @@ int64_t page_cost(Size page, const LayoutSettings *settings) {
 
 int64_t growth_price(Size before, Size after) {
     int32_t aspect = MAX(after.width, after.height) / MIN(after.width, after.height);
-    return (size_area(after) - size_area(before)) * aspect * (after.width > before.width ? WIDENING_FACTOR : 1);
+    bool slow = after.width > before.width && size_area(before) > QUICKLY_COMPRESSED_AREA && aspect < FREE_ASPECT;
+    return (size_area(after) - size_area(before)) * aspect * (slow ? WIDENING_FACTOR : 1);
 }
 
 int64_t layout_area(const Layout *layout) {

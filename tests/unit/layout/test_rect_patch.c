@@ -72,6 +72,14 @@ TEST(pins_bind_and_have_the_first_choice) {
     assert_int_equal(misfit(&THREE_PAGES, items, 2), 1);
 }
 
+TEST(a_large_page_gains_rows_rather_than_a_few_less_columns) {
+    LayoutSettings settings = {.max_size = {2048, 2048}, .padding = 2};
+    EarlierLayout full = {&(Size){1200, 1000}, 1, &(Obstacle){.box = {0, 0, 1200, 1000}}, 1};
+    Layout layout = patched(&full, &(LayoutItem){.size = {30, 30}, .turns = TURNS_ALL}, 1, &settings);
+    assert_memory_equal(layout.pages, (&(Size){1200, 1032}), sizeof(Size));
+    layout_free(&layout);
+}
+
 TEST(a_group_follows_the_pin_of_one_member) {
     LayoutItem items[] = {{.size = {20, 30}, .turns = TURNS_ALL, .group = 1},
                           {.size = {9, 9}, .turns = TURNS_ALL, .group = 1, .page_pin = 2}};
@@ -178,6 +186,7 @@ int main(void) {
         cmocka_unit_test(a_hole_comes_before_growth_and_growth_before_a_new_page),
         cmocka_unit_test(a_hint_is_tried_first_and_a_stale_one_is_harmless),
         cmocka_unit_test(pins_bind_and_have_the_first_choice),
+        cmocka_unit_test(a_large_page_gains_rows_rather_than_a_few_less_columns),
         cmocka_unit_test(a_group_follows_the_pin_of_one_member),
         cmocka_unit_test(a_group_that_does_not_fit_a_hole_leaves_it_free),
         cmocka_unit_test(a_page_that_keeps_growing_does_not_become_a_sliver),

@@ -9,6 +9,7 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 BIN = Path(os.environ.get("ATLASD_BIN", ROOT / "build/bin"))
+RELEASE_BIN = Path(os.environ.get("ATLASD_RELEASE_BIN", ROOT / "build/bin"))  # without sanitizers
 TIMEOUT = 300  # seconds; only a hang gets near it
 
 

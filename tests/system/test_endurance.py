@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import project as scratch
-from project import ROOT, blob, noise
+from project import RELEASE_BIN, ROOT, blob, noise
 from rpc import connect, has_ended, open_files, wait_until
 
 
@@ -17,7 +17,7 @@ def usage(project, pid):
 
 
 def test_five_thousand_edits_leave_memory_descriptors_and_the_cache_flat(project, monkeypatch):
-    monkeypatch.setattr(scratch, "BIN", Path(os.environ.get("ATLASD_RELEASE_BIN", ROOT / "build/bin")))
+    monkeypatch.setattr(scratch, "BIN", RELEASE_BIN)
     chance = random.Random(5)
     pictures = [project.write("0.png", blob(8 + seed % 13, 8 + seed % 11, seed)).read_bytes() for seed in range(200)]
     for number in range(30):

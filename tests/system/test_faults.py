@@ -1,17 +1,16 @@
 """Whatever goes wrong, no reader sees a partial file, no user's file is harmed, and the next pack is exact."""
-import fcntl
 import itertools
 import json
 import os
 import random
 import shutil
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 
-from project import BIN, TIMEOUT, blob, noise, read_image
+from project import BIN, TIMEOUT, blob, noise
+from rpc import connect, packs_held
 
 OPTIONS = ["--max-size", "64", "--format", "sparrow"]
 
@@ -157,13 +156,9 @@ def test_a_damaged_cache_costs_only_time(scene, damage, running):
 
 def test_a_source_rewritten_between_scanning_and_decoding(project):
     project.write("a.png", noise(4, 4, 1))
-    project.out.mkdir()
-    descriptors = Path(f"/proc/{project.json('start')['pid']}/fd")
-    lock = os.open(project.out, os.O_RDONLY)
-    fcntl.flock(lock, fcntl.LOCK_EX)  # the daemon waits for this after it has scanned
-    with subprocess.Popen([BIN / "atlasctl", "pack", project.root, "-o", project.out, "--cache", project.cache]) as run:
-        while run.poll() is None and str(project.out) not in map(os.path.realpath, descriptors.iterdir()):
-            time.sleep(0.005)
+    client = connect(project)
+    with packs_held(project) as wait_for_scan:
+        request = client.send("pack", output=str(project.out))
+        wait_for_scan(client.call("status")["pid"])
         project.write("a.png", noise(6, 5, 2))
-        os.close(lock)
-    assert run.returncode == 0 and (read_image(project.out / "art-0.png") == noise(6, 5, 2)).all()
+    assert client.result(request)["errors"] == [] and (project.page() == noise(6, 5, 2)).all()

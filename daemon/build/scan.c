@@ -70,13 +70,18 @@ static void watch_link_target(const Walk *walk, Folder *folder, const char *name
         watch(walk, arena_format(&folder->arena, "%.*s", (int)(text_file_name(target) - target), target));
 }
 
-// The output of some other run, in a folder that is not this run's: STEM-0.png beside STEM.atlas.json.
+static bool starts_as_page(const char *name, const char *stem, size_t length) {
+    return strncmp(name, stem, length) == 0 && name[length] == '-' && name[length + 1] >= '0' &&
+           name[length + 1] <= '9';
+}
+
+// The output of some other run, in a folder that is not this run's: STEM-0.png beside STEM.atlas.json, or
+// STEM-0@2x.png beside STEM@2x.atlas.json. A stem may have an @ of its own.
 static bool is_page(const char *name, Names manifests) {
     for (size_t i = 0; i < manifests.count; i++) {
-        size_t stem = strcspn(manifests.items[i], "@");
-        stem = MIN(stem, strlen(manifests.items[i]) - strlen(MANIFEST_SUFFIX));
-        if (strncmp(name, manifests.items[i], stem) == 0 && name[stem] == '-' && name[stem + 1] >= '0' &&
-            name[stem + 1] <= '9')
+        const char *manifest = manifests.items[i], *variant = strrchr(manifest, '@');
+        if (starts_as_page(name, manifest, strlen(manifest) - strlen(MANIFEST_SUFFIX)) ||
+            (variant && starts_as_page(name, manifest, (size_t)(variant - manifest))))
             return true;
     }
     return false;

@@ -7,11 +7,13 @@
 typedef struct {
     const char *manifest_name, *atlas_name;
     const Error *fault; // of a source that it holds, or NULL
-    bool planned, ours;
+    bool planned;
 } Leftover;
 
 typedef struct {
     Pack *pack;
+    const Project *project;
+    Plans plans;
     Leftover *items;
     size_t count;
 } Leftovers;

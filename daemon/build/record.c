@@ -34,6 +34,7 @@ bool record_load(Cache *cache, const char *manifest_path, Arena *arena, Record *
         READER_TAKE_VALUE(&reader, file->listed.hash);
         READER_TAKE_VALUE(&reader, file->stamp);
     }
+    record->project = reader_string(&reader);
     if (reader.failed || !record->summary)
         record_free(record);
     return record->summary;
@@ -63,6 +64,7 @@ void record_store(Cache *cache, const char *manifest_path, const Record *record)
         BUFFER_ADD_VALUE(&value, file->listed.hash);
         BUFFER_ADD_VALUE(&value, file->stamp);
     }
+    buffer_add_string(&value, record->project);
     put_value(cache, RECORD_KIND, manifest_path, &value);
 }
 

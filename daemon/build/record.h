@@ -17,6 +17,7 @@ typedef struct {
     Notes warnings;
     KnownFile *files; // the manifest is last
     size_t file_count;
+    const char *project; // that wrote it; a copy of a project takes the cache along
 } Record;
 
 bool record_load(Cache *cache, const char *manifest_path, Arena *arena, Record *record);

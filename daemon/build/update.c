@@ -189,7 +189,8 @@ static json_t *finish_dirty(Update *update, const Figures *figures) {
                      entry,
                      update->warnings,
                      update->output.files.items,
-                     update->output.files.count};
+                     update->output.files.count,
+                     pack->builder->project};
     record_store(pack->builder->cache, update->path, &record);
     record_store_members(pack->builder->cache, update->path, plan, update->draft.cutouts);
     repeat_warnings(pack, &update->warnings);

@@ -118,11 +118,42 @@ def test_another_projects_atlas_in_the_same_folder_is_left_alone(packed, make_pr
     assert len(packed.output_bytes()) == 6
 
 
-def test_pages_inside_the_project_are_never_sprites(project):
+@pytest.mark.parametrize("copied", [False, True], ids=["by itself", "copied with its cache"])
+def test_a_project_with_the_same_file_names_is_still_another(make_project, copied):
+    hero, enemy = make_project("hero"), make_project("enemy")
+    enemy.out = hero.out
+    for seed, project in enumerate([hero, enemy]):
+        project.write("shadow.png", noise(4, 2))
+        project.write("dust.png", noise(2, 4))
+        project.write("idle.png", noise(5, 5, seed))
+    hero.pack()
+    if copied:
+        hero.stop()
+        shutil.copytree(hero.cache, enemy.cache)
+    assert enemy.pack()["work"]["files_removed"] == hero.pack()["work"]["files_removed"] == 0
+
+
+def test_a_dropped_scale_is_cleared_away_without_the_cache(packed):
+    before = packed.output_bytes()
+    packed.pack("--scale", "1,0.5")
+    shutil.rmtree(packed.cache)
+    packed.pack()
+    assert packed.output_bytes() == before
+
+
+def test_a_copy_of_a_manifest_is_the_users_own(packed):
+    shutil.copy(packed.out / "Hero.atlas.json", packed.out / "Hero before.atlas.json")
+    report = packed.pack()
+    assert (report["work"]["files_removed"], report["warnings"]) == (0, [])
+
+
+@pytest.mark.parametrize("name", ["art", "icons@2x"])
+def test_pages_inside_the_project_are_never_sprites(make_project, name):
+    project = make_project(name)
     project.write("a.png", noise(3, 3))
     for folder in ["first", "second", "second"]:
         project.out = project.root / folder
-        project.pack()
+        project.pack("--scale", "1,0.5")
         assert list(project.sprites()) == ["a"]
     assert "another output folder" in project.json("pack", "-o", project.root, status=1)["errors"][0]["message"]
 

@@ -294,11 +294,9 @@ static int write_changes(Cache *cache) {
 // A folder that we make ourselves is kept out of version control.
 static void make_folder(Cache *cache) {
     Arena arena = {0};
-    char *path = arena_text(&arena, cache->folder);
-    for (char *slash = path; (slash = strchr(slash + 1, '/')); *slash = '/') {
-        *slash = '\0';
-        mkdir(path, 0777);
-    }
+    const char *path = cache->folder;
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));)
+        mkdir(arena_format(&arena, "%.*s", (int)(slash - path), path), 0777);
     FILE *ignore = mkdir(path, 0777) == 0 ? fopen(arena_format(&arena, "%s/.gitignore", path), "wxe") : NULL;
     if (ignore) {
         fputs("*\n", ignore);

@@ -10,18 +10,19 @@
 enum { MAX_ROUND = 8 };
 
 typedef struct {
-    int patience;
+    Diligence diligence;
     int share_pages; // more pages than this are filled in separate shares, since each part searches all of its share
-    int64_t work;    // for the trials of one search, in tiles
+    int64_t work;    // for the trials of one search, in tests of a tile
     size_t least_trials, most_trials;
 } Budget;
 
+static const Budget BUDGETS[] = {[EFFORT_FAST] = {{4, 16}, 2, 0, 1, 1},
+                                 [EFFORT_NORMAL] = {{24, 8}, 5, 500000, 2, 24},
+                                 [EFFORT_BEST] = {{128, 1}, 10, 16000000, 2, 400}};
 static Budget budget_of(Effort effort) {
-    static const Budget BUDGETS[] = {[EFFORT_FAST] = {4, 2, 0, 1, 1},
-                                     [EFFORT_NORMAL] = {24, 5, 1500000, 2, 32},
-                                     [EFFORT_BEST] = {128, 10, 30000000, 2, 512}};
     Budget budget = BUDGETS[effort];
-    budget.patience = budget.patience;
+    budget.diligence.patience = budget.diligence.patience;
+    budget.diligence.longest_nap = budget.diligence.longest_nap;
     budget.share_pages = budget.share_pages;
     if (0)
         budget.least_trials = budget.most_trials = 0;
@@ -36,10 +37,18 @@ typedef struct {
     ARRAY(Size) pages;
 } Packer;
 
-// Independent of the turns, so that a pack with more turns can repeat the one with fewer.
+// From an estimate of a trial's work that ignores the turns, so that a pack with more turns can afford to repeat the
+// one with fewer.
 static size_t trial_count(const Packer *packer, const Parts *parts) {
-    int64_t tiles = parts_area(parts->items, parts->count) / 4096;
-    int64_t work = (int64_t)parts->count * (tiles + 10 * MIN(tiles, packer->budget.patience) + 20);
+    Diligence diligence = packer->budget.diligence;
+    int64_t tiles = parts_area(parts->items, parts->count) / 4096 + 1, work = 1;
+    int64_t dead = tiles / (2 + diligence.longest_nap / 2), live = MIN(tiles / 2 + 1, diligence.patience);
+    for (const Part *part = parts->items; part < parts->items + parts->count; part++) {
+        int64_t probes = 2 * (int64_t)sqrt((double)part->area) + part->area / 64;
+        work += 20 + dead + probes / 3 + live * (3 + probes / 20);
+    }
+    if (0)
+        __builtin_printf("[%ld]", work);
     size_t count = (size_t)(packer->budget.work / work) / 2 * 2;
     return CLAMP(count, packer->budget.least_trials, packer->budget.most_trials);
 }
@@ -55,8 +64,7 @@ static void run_one(void *context, size_t index) {
 }
 
 static void run_trials(Packer *packer, MaskTrial *trials, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        packer->packing.planned += trials[i].parts->count;
+
     workers_run(packer->packing.workers, NULL, count, run_one, &(Round){&packer->packing, trials});
 }
 
@@ -120,6 +128,7 @@ static MaskTrial shrink(Packer *packer, const Parts *parts) {
     double taken = (double)parts_area(parts->items, parts->count), aim = taken * 104 / 100, needed = INFINITY;
     int32_t narrowest = least_width(packer, parts);
     size_t total = trial_count(packer, parts);
+    packing_plan(&packer->packing, total * parts->count);
     MaskTrial best = {0};
     for (size_t done = 0, count; done < total; done += count) {
         MaskTrial trials[MAX_ROUND];
@@ -127,7 +136,7 @@ static MaskTrial shrink(Packer *packer, const Parts *parts) {
         for (size_t i = 0; i < count; i++)
             trials[i] = (MaskTrial){.parts = parts,
                                     .seed = done + i,
-                                    .diligence = (Diligence){packer->budget.patience, 8},
+                                    .diligence = packer->budget.diligence,
                                     .target = target_for(packer, aim, narrowest, (done + i) << 32)};
         run_trials(packer, trials, count);
         for (size_t i = 0; i < count; i++) {
@@ -168,8 +177,8 @@ static bool spill(Packer *packer, Parts *parts, size_t share_count, Size *last, 
     each = share_count > 1 ? (each + share_count - 1) / share_count : each;
     MaskTrial *trials = NEW(MaskTrial, share_count * each);
     for (size_t i = 0; i < share_count * each; i++)
-        trials[i] = (MaskTrial){
-            .parts = &shares[i / each], .seed = i % each, .diligence = (Diligence){packer->budget.patience, 8}};
+        trials[i] = (MaskTrial){.parts = &shares[i / each], .seed = i % each, .diligence = packer->budget.diligence};
+    packing_plan(&packer->packing, each * parts->count);
     run_trials(packer, trials, share_count * each);
     bool fits = true;
     for (size_t share = 0; share < share_count; share++) {
@@ -219,7 +228,8 @@ static bool pack_parts(Packer *packer, Parts *parts, size_t *misfit) {
     for (size_t shares = SIZE_MAX; (shares = MIN(share_count_for(packer, parts), shares - 1)) > 1;)
         if (!spill(packer, parts, shares, &last, misfit))
             return false;
-    if (parts_area(parts->items, parts->count) <= size_area(packer->limit) &&
+    // Gaps take an eighth of a page or so.
+    if (parts_area(parts->items, parts->count) <= size_area(packer->limit) / 8 * 7 &&
         finish_on_one_page(packer, parts, (Size){0}))
         return true;
     return spill(packer, parts, 1, &last, misfit) && finish_on_one_page(packer, parts, last);

@@ -5,7 +5,10 @@
 
 #include "layout/mask_scan.h"
 
-enum { PERFECT_FIT = 1000000 };
+enum {
+    PERFECT_FIT = 1000000,
+    MANY_PROBES = 4000, // a footprint with more gets less patience, so that no one search is long
+};
 
 typedef struct {
     const MaskPage *page;
@@ -72,6 +75,8 @@ bool mask_page_snuggest(MaskPage *page, const Footprint *choices, size_t count, 
                      .price_of_row = 10 * (PERFECT_FIT / 1000.0) / sqrt((double)area + 1),
                      .best_worth = INT64_MIN};
     int patience = diligence.patience;
+    if (choices[0].probe_count > MANY_PROBES)
+        patience = (int)((int64_t)patience * MANY_PROBES / choices[0].probe_count) + 1;
     for (int top = 0; top <= page->open_from && top < within.height && patience > 0; top += TILE_ROWS)
         for (int strip = 0; strip * 64 < within.width && patience > 0; strip++) {
             Nap *nap = &page->naps[top / TILE_ROWS * page->strips + strip];

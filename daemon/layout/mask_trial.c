@@ -2,6 +2,15 @@
 
 #include <math.h>
 
+enum { FULL_PROGRESS = 1000 };
+
+void packing_plan(Packing *packing, size_t placements) {
+    packing->progress_from += packing->progress_span;
+    packing->progress_span = (FULL_PROGRESS - packing->progress_from) * 3 / 4;
+    packing->planned = MAX(placements, 1);
+    atomic_store(&packing->placed, 0);
+}
+
 // SplitMix64.
 double mask_trial_random(uint64_t *seed) {
     uint64_t bits = *seed += 0x9E3779B97F4A7C15U;
@@ -104,7 +113,8 @@ void mask_trial_run(MaskTrial *trial, Packing *packing) {
         trial->misfit = trial->parts->items[order.items[first].item].item;
         trial->fits = !workers_cancelled(packing->workers) && place_party(&pass, party);
         size_t placed = atomic_fetch_add(&packing->placed, together) + together;
-        workers_report(packing->workers, "laying out", MIN(placed, packing->planned), packing->planned);
+        workers_report(packing->workers, "laying out",
+                       packing->progress_from + packing->progress_span * placed / packing->planned, FULL_PROGRESS);
     }
     for (size_t i = 0; i < pass.bins.count; i++) {
         ARRAY_PUSH(trial->extents, pass.bins.items[i].sheet.extent);

@@ -10,9 +10,14 @@ typedef struct {
     const LayoutItem *items;
     const LayoutSettings *settings;
     const Workers *workers;
-    atomic_size_t placed; // by all trials, for progress
+    atomic_size_t placed; // by all trials of the present search, out of `planned`
     size_t planned;
+    size_t progress_from, progress_span;
 } Packing;
+
+// Starts a search that will place this many parts. How many searches follow is not known, so each is given most of
+// what remains of the progress.
+void packing_plan(Packing *packing, size_t placements);
 
 typedef struct {
     const Parts *parts;

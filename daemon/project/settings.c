@@ -94,7 +94,7 @@ Settings settings_defaults(void) {
                 .aniso = 1,
                 .bleed = true,
                 .effort = EFFORT_NORMAL,
-                .vertex_cost = 8,
+                .vertex_cost = 10,
                 .slice_seam_rows = 1,
                 .slice_vertex_memory = 4,
             },

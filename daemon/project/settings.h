@@ -27,7 +27,7 @@ typedef struct {
     int32_t effort;        // an Effort
     int32_t png;           // a PngEffort
     int32_t container;     // a Container
-    float vertex_cost;     // outlines: the texels that a vertex must save
+    float vertex_cost;     // outlines: the texels that a vertex must save; see outline_trace
     int32_t slice_seam_rows;
     float slice_vertex_memory, slice_vertex_tax;
 } AtlasSettings;

@@ -8,7 +8,14 @@
 #include "shape/rings.h"
 #include "shape/triangulate.h"
 
-enum { NO_MOVE = INT32_MAX };
+enum {
+    NO_MOVE = INT32_MAX,
+    USUAL_SIDE = 64,     // the sprite and the
+    USUAL_VERTICES = 32, // mesh for which a vertex costs just what the setting says
+    USUAL_PADDING = 2,
+    SLIDE_REACH = 2,
+    MAX_SLIDES = 8,
+};
 
 typedef struct {
     Rings rings;
@@ -25,15 +32,27 @@ static int32_t common_divisor(int32_t a, int32_t b) {
     return a;
 }
 
-// Summed over a ring: its area, the rest of each texel that an edge cuts, and its share of the usual padding.
+static int32_t steps_between(Dot a, Dot b) {
+    return abs(a.x - b.x) + abs(a.y - b.y);
+}
+
+// Summed over a ring: its area and its share of the padding.
+static int64_t plain_price(Dot from, Dot to) {
+    return dots_cross((Dot){0, 0}, from, to) + USUAL_PADDING * steps_between(from, to);
+}
+
+// The rest of each texel that the edge cuts through, since masks are made of whole ones.
+static int64_t cut_price(Dot from, Dot to) {
+    return steps_between(from, to) - common_divisor(abs(to.x - from.x), abs(to.y - from.y));
+}
+
 static int64_t edge_price(Dot from, Dot to) {
-    int32_t dx = abs(to.x - from.x), dy = abs(to.y - from.y);
-    return dots_cross((Dot){0, 0}, from, to) + (dx + dy - common_divisor(dx, dy)) + 2 * (dx + dy);
+    return plain_price(from, to) + cut_price(from, to);
 }
 
 static int64_t price_limit(const Tracer *tracer) {
-    double crowding = pow((double)tracer->rings.live_count / 32, 100 / 100.0);
-    return (int64_t)MIN(2 * tracer->vertex_price * crowding, NO_MOVE / 4);
+    double crowding = MAX((double)tracer->rings.live_count / USUAL_VERTICES, 0.5);
+    return (int64_t)MIN(2 * tracer->vertex_price * crowding * crowding, NO_MOVE / 4.0);
 }
 
 static bool row_has_any(const uint64_t *row, int start, int end) {
@@ -118,7 +137,9 @@ static void consider(const Tracer *tracer, const Chain *chain, Dot apex, Check c
     Size size = tracer->required.size;
     if (apex.x < 0 || apex.y < 0 || apex.x > size.width || apex.y > size.height || dots_equal(apex, last))
         return;
-    int64_t price = edge_price(first, apex) + edge_price(apex, last) - chain->price;
+    int64_t price = plain_price(first, apex) + plain_price(apex, last) - chain->price;
+    if (price < best->price)
+        price += cut_price(first, apex) + cut_price(apex, last);
     if (price < best->price && keeps_texels(tracer, chain, apex) &&
         (check == CHECK_TEXELS || is_planar(&tracer->rings, chain, apex)))
         *best = (Shortcut){apex, (int32_t)MAX(price, -NO_MOVE), (uint8_t)(chain->edge_count - 1)};
@@ -134,9 +155,8 @@ static void consider_meeting(const Tracer *tracer, const Chain *chain, Check che
     if (along <= 0 || x < -1 || y < -1 || x > size.width + 1 || y > size.height + 1)
         return;
     Dot low = {(int)floor(x), (int)floor(y)};
-    int reach = 0;
-    for (int j = -reach; j <= (y > low.y) + reach; j++)
-        for (int i = -reach; i <= (x > low.x) + reach; i++)
+    for (int j = 0; j <= (y > low.y); j++)
+        for (int i = 0; i <= (x > low.x); i++)
             consider(tracer, chain, (Dot){low.x + i, low.y + j}, check, best);
 }
 
@@ -218,9 +238,8 @@ static void remove_vertices(Tracer *tracer, int64_t threshold) {
 static bool slide(Tracer *tracer, int32_t vertex) {
     Chain chain = chain_at(&tracer->rings, vertex, 1);
     Shortcut best = {0};
-    int reach = 2;
-    for (int y = -reach; y <= reach; y++)
-        for (int x = -reach; x <= reach; x++) {
+    for (int y = -SLIDE_REACH; y <= SLIDE_REACH; y++)
+        for (int x = -SLIDE_REACH; x <= SLIDE_REACH; x++) {
             Dot apex = {chain.dots[1].x + x, chain.dots[1].y + y};
             if (!dots_equal(apex, chain.dots[0]))
                 consider(tracer, &chain, apex, CHECK_ALL, &best);
@@ -233,7 +252,7 @@ static bool slide(Tracer *tracer, int32_t vertex) {
 
 static void slide_vertices(Tracer *tracer) {
     bool moved = true;
-    for (int round = 0; moved && round < 8; round++) {
+    for (int round = 0; moved && round < MAX_SLIDES; round++) {
         moved = false;
         for (int32_t i = 0; i < tracer->rings.count; i++)
             if (!tracer->rings.vertices[i].settled)
@@ -247,7 +266,8 @@ static void consider_bridge(const Rings *rings, int32_t from, int32_t to, int64_
     Dot a = vertices[from].dot, b = vertices[vertices[from].next].dot;
     Dot c = vertices[to].dot, d = vertices[vertices[to].next].dot;
     int64_t first = dots_cross(a, d, c), second = dots_cross(a, c, b);
-    if (first < 0 || second < 0 || first + second > 2 * *best_price || dots_cross(a, d, b) < 0 ||
+    int64_t most_saved = (USUAL_PADDING + 1) * (int64_t)(steps_between(a, b) + steps_between(c, d));
+    if (first < 0 || second < 0 || first + second - most_saved > *best_price || dots_cross(a, d, b) < 0 ||
         dots_cross(d, c, b) < 0)
         return;
     int64_t price = edge_price(a, d) + edge_price(c, b) - edge_price(a, b) - edge_price(c, d);
@@ -258,13 +278,13 @@ static void consider_bridge(const Rings *rings, int32_t from, int32_t to, int64_
     }
 }
 
-// Joins rings to their nearest neighbours. That saves no vertex, but lets about three go cheaply afterwards.
+// Joins rings to their nearest neighbours. That saves no vertex, but lets two or three go cheaply afterwards.
 static void join_rings(Tracer *tracer, int64_t threshold) {
     Rings *rings = &tracer->rings;
     for (int32_t start = 0, end = 0; start < rings->count; start = end) {
         while (end < rings->count && rings->vertices[end].ring == rings->vertices[start].ring)
             end++;
-        int64_t price = threshold * 25 / 10;
+        int64_t price = 2 * threshold;
         Change best = {0};
         for (int32_t from = start; from < end; from++)
             for (int32_t to = end; to < rings->count; to++)
@@ -283,11 +303,12 @@ static void join_rings(Tracer *tracer, int64_t threshold) {
 }
 
 static void simplify(Tracer *tracer) {
-    for (int64_t threshold = 0;; threshold += threshold / 3 + 1) {
+    for (int64_t threshold = 0;; threshold += threshold / 4 + 1) {
         int32_t before = tracer->rings.count;
         int64_t limit = price_limit(tracer);
         threshold = MIN(threshold, limit);
-        if (threshold * 3 >= limit) {
+        // These are slow, and wasted on vertices that are about to go.
+        if (threshold * 8 >= limit) {
             join_rings(tracer, threshold);
             slide_vertices(tracer);
         }
@@ -316,7 +337,7 @@ Mesh outline_trace(const Mask *visible, int margin, float vertex_cost, Arena *ar
     if (!mask_area(visible))
         return mesh_quad(box, arena);
     Tracer tracer = {.required = required_texels(visible, margin),
-                     .vertex_price = vertex_cost * pow((double)size_area(visible->size) / 4096, 50 / 100.0)};
+                     .vertex_price = vertex_cost * sqrt((double)size_area(visible->size)) / USUAL_SIDE};
     tracer.rings = rings_around(&tracer.required);
     simplify(&tracer);
     Segments edges = {0};

@@ -1,8 +1,9 @@
 #include <math.h>
 
 #include "layout/mask_scan.h"
+#include "shape/lattice.h"
 
-enum { CHOSEN_PROBES = 8, CHOICE_POOL = 64 };
+enum { CHOSEN_PROBES = 8, CHOICE_POOL = 64, SHORT_REACH = 2, MAX_REACH = 32 };
 
 typedef struct {
     int x, y, plane;
@@ -23,14 +24,10 @@ static Pieces cut_into_pieces(const Mask *mask) {
     return pieces;
 }
 
-static size_t common_divisor(size_t a, size_t b) {
-    return b ? common_divisor(b, a % b) : a;
-}
-
 // Steps of the golden section through the pieces leave any prefix spread over the whole mask.
 static Piece *scattered(const Pieces *pieces) {
     size_t step = pieces->count * 382 / 1000 + 1;
-    while (pieces->count && common_divisor(pieces->count, step) != 1)
+    while (pieces->count && common_divisor((int32_t)pieces->count, (int32_t)step) != 1)
         step++;
     Piece *result = NEW(Piece, pieces->count);
     for (size_t i = 0, at = 0; i < pieces->count; i++) {
@@ -83,11 +80,11 @@ static void draw_layer(Halo *halo, const Mask *mask, int layer, int reach) {
 
 static Halo halo_new(const Mask *mask) {
     int64_t area = mask_area(mask);
-    Halo halo = {.reach = CLAMP((int)(sqrt((double)area) * 10 / 100) + 3, 2, 32), .area = (int32_t)(-2 * area)};
+    Halo halo = {.reach = MIN((int)sqrt((double)area) / 10 + SHORT_REACH + 1, MAX_REACH), .area = (int32_t)(-2 * area)};
     halo.strips = (mask->size.width + 2 * halo.reach + 63) / 64;
     halo.rows = mask->size.height + 2 * halo.reach;
     halo.words = NEW(uint64_t, 2 * (size_t)halo.strips * (size_t)halo.rows);
-    draw_layer(&halo, mask, 0, MIN(halo.reach, 2));
+    draw_layer(&halo, mask, 0, SHORT_REACH);
     draw_layer(&halo, mask, 1, halo.reach);
     return halo;
 }

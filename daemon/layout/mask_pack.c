@@ -7,27 +7,23 @@
 #include "layout/pieces.h"
 #include "layout/rect_layout.h"
 
-enum { MAX_ROUND = 8 };
+enum { MAX_ROUND = 8 }; // trials that run side by side
+
+// The first page tried has this much room for each texel of the parts. Too little is better than too much, since the
+// page grows when it must.
+static const double FIRST_ROOM = 1.04;
 
 typedef struct {
     Diligence diligence;
     int share_pages; // more pages than this are filled in separate shares, since each part searches all of its share
     int64_t work;    // for the trials of one search, in tests of a tile
     size_t least_trials, most_trials;
+    size_t trims; // of the last page, for each trial that the work allows
 } Budget;
 
-static const Budget BUDGETS[] = {[EFFORT_FAST] = {{4, 16}, 2, 0, 1, 1},
-                                 [EFFORT_NORMAL] = {{24, 8}, 5, 500000, 2, 24},
-                                 [EFFORT_BEST] = {{128, 1}, 10, 16000000, 2, 400}};
-static Budget budget_of(Effort effort) {
-    Budget budget = BUDGETS[effort];
-    budget.diligence.patience = budget.diligence.patience;
-    budget.diligence.longest_nap = budget.diligence.longest_nap;
-    budget.share_pages = budget.share_pages;
-    if (0)
-        budget.least_trials = budget.most_trials = 0;
-    return budget;
-}
+static const Budget BUDGETS[] = {[EFFORT_FAST] = {{4, 16}, 2, 0, 1, 1, 0},
+                                 [EFFORT_NORMAL] = {{24, 8}, 5, 200000, 2, 8, 4},
+                                 [EFFORT_BEST] = {{96, 1}, 10, 8000000, 2, 128, 8}};
 
 typedef struct {
     Packing packing;
@@ -47,8 +43,7 @@ static size_t trial_count(const Packer *packer, const Parts *parts) {
         int64_t probes = 2 * (int64_t)sqrt((double)part->area) + part->area / 64;
         work += 20 + dead + probes / 3 + live * (3 + probes / 20);
     }
-    if (0)
-        __builtin_printf("[%ld]", work);
+
     size_t count = (size_t)(packer->budget.work / work) / 2 * 2;
     return CLAMP(count, packer->budget.least_trials, packer->budget.most_trials);
 }
@@ -116,7 +111,7 @@ static int32_t least_width(const Packer *packer, const Parts *parts) {
 static Size target_for(const Packer *packer, double area, int32_t narrowest, uint64_t seed) {
     const LayoutSettings *settings = packer->packing.settings;
     double stretch = seed && !settings->square ? 0.65 + 0.85 * mask_trial_random(&seed) : 1;
-    area *= seed ? 1.003 - 15 / 1000.0 * mask_trial_random(&seed) : 1;
+    area *= seed ? 1.003 - 0.015 * mask_trial_random(&seed) : 1;
     // Near the largest page a trial that overflows is lost, so it is left some room to grow.
     double width = MAX(sqrt(area) * stretch, settings->square ? 0 : 1.1 * area / packer->limit.height);
     Size size = page_around((Size){(int32_t)CLAMP(width, narrowest, packer->limit.width), 1}, settings);
@@ -125,7 +120,7 @@ static Size target_for(const Packer *packer, double area, int32_t narrowest, uin
 
 // The best trial on one page. Each round aims a little under the least area that those before it needed.
 static MaskTrial shrink(Packer *packer, const Parts *parts) {
-    double taken = (double)parts_area(parts->items, parts->count), aim = taken * 104 / 100, needed = INFINITY;
+    double taken = (double)parts_area(parts->items, parts->count), aim = taken * FIRST_ROOM, needed = INFINITY;
     int32_t narrowest = least_width(packer, parts);
     size_t total = trial_count(packer, parts);
     packing_plan(&packer->packing, total * parts->count);
@@ -149,6 +144,41 @@ static MaskTrial shrink(Packer *packer, const Parts *parts) {
         aim = packer->packing.settings->power_of_two ? taken : needed;
     }
     return best;
+}
+
+// The longer side of a part that reaches the page's bottom.
+static int32_t lowest_side(const Packer *packer, const MaskTrial *trial) {
+    int32_t side = 1;
+    for (size_t i = 0; i < trial->parts->count; i++) {
+        Size size = turn_size(trial->placements[i].turn, packer->packing.items[trial->parts->items[i].item].size);
+        if (trial->placements[i].y + size.height == trial->extents.items->height)
+            side = MAX(side, MAX(size.width, size.height));
+    }
+    return side;
+}
+
+// The parts that come last leave the bottom edge ragged. Laying only the lowest ones again is cheap, and gains add up.
+static void trim_bottom(Packer *packer, MaskTrial *best) {
+    size_t count = packer->budget.trims * trial_count(packer, best->parts);
+    packing_plan(&packer->packing, count * best->parts->count);
+    uint64_t seed = 0;
+    for (size_t done = 0; done < count && !workers_cancelled(packer->packing.workers); done += 2) {
+        int32_t height = best->extents.items->height, side = lowest_side(packer, best);
+        MaskTrial trials[2];
+        for (size_t i = 0; i < 2; i++) {
+            double cut = mask_trial_random(&seed), depth = mask_trial_random(&seed);
+            trials[i] =
+                (MaskTrial){.parts = best->parts,
+                            .seed = seed,
+                            .diligence = packer->budget.diligence,
+                            .target = {best->target.width, MAX(height - 1 - (int32_t)(cut * cut * side / 2), 1)},
+                            .base = best,
+                            .kept_rows = height - (int32_t)(side * (0.5 + 3 * depth))};
+        }
+        run_trials(packer, trials, 2);
+        for (size_t i = 0; i < 2; i++)
+            keep_better(packer, best, &trials[i]);
+    }
 }
 
 // Deals the parts out so that each share has the same mix of sizes.
@@ -213,6 +243,8 @@ static size_t share_count_for(const Packer *packer, const Parts *parts) {
 static bool finish_on_one_page(Packer *packer, const Parts *parts, Size known) {
     const LayoutSettings *settings = packer->packing.settings;
     MaskTrial best = shrink(packer, parts);
+    if (best.fits && !settings->power_of_two)
+        trim_bottom(packer, &best);
     bool better =
         trial_cost(packer, &best) < (known.width ? page_cost(page_around(known, settings), settings) : INT64_MAX);
     if (better)
@@ -241,7 +273,7 @@ static bool pack_masks(const LayoutItem *items, size_t count, const LayoutSettin
     if (!items_fit(items, count, settings, layout, error))
         return false;
     Packer packer = {.packing = {.items = items, .settings = settings, .workers = workers},
-                     .budget = budget_of(settings->effort),
+                     .budget = BUDGETS[settings->effort],
                      .limit = page_limit(settings),
                      .placements = layout->placements};
     Parts parts = parts_new(items, count, settings);
@@ -282,7 +314,7 @@ bool mask_layout_pack(const LayoutItem *items, size_t count, const LayoutSetting
         may_turn |= unturned[i].turns != items[i].turns;
         box_area += size_area(items[i].size);
     }
-    if (may_turn && 1)
+    if (may_turn)
         packed = try_rival(pack_masks, unturned, count, settings, workers, packed, layout);
     if (!packed || box_area <= layout_area(layout))
         packed = try_rival(rect_layout_pack, items, count, settings, workers, packed, layout);

@@ -19,12 +19,16 @@ static void add_pose(Poses *poses, Mask mask, Turn turn) {
     footprint_add_halo(&poses->footprints[poses->count++]);
 }
 
+static Mask item_turned(const LayoutItem *item, Turn turn) {
+    return item->mask ? mask_turned(item->mask, turn) : mask_full(turn_size(turn, item->size));
+}
+
 Poses poses_new(const LayoutItem *item) {
     Poses poses = {0};
     for (Turn first = TURN_NONE; first < TURN_COUNT; first += TURN_TRANSPOSE) {
         if (!(item->turns >> first & TURNS_FLIPS))
             continue;
-        Mask base = item->mask ? mask_turned(item->mask, first) : mask_full(turn_size(first, item->size));
+        Mask base = item_turned(item, first);
         for (Turn flip = TURN_NONE; flip < TURN_TRANSPOSE; flip++)
             if (item->turns & TURN_BIT(first | flip))
                 add_pose(&poses, mask_turned(&base, flip), first | flip);
@@ -161,6 +165,14 @@ static Placement sheet_take(Sheet *sheet, const Poses *poses, Spot spot, Size si
     sheet->size = size;
     sheet->extent = size_with(sheet->extent, poses, spot);
     return (Placement){.x = spot.x, .y = spot.y, .turn = poses->turns[spot.choice]};
+}
+
+void sheet_keep(Sheet *sheet, const LayoutItem *item, Placement at) {
+    Mask mask = item_turned(item, at.turn);
+    mask_page_stamp(&sheet->bits, &mask, at.x, at.y);
+    sheet->extent =
+        (Size){MAX(sheet->extent.width, at.x + mask.size.width), MAX(sheet->extent.height, at.y + mask.size.height)};
+    mask_free(&mask);
 }
 
 // Places the rest of a party. `placements` may be NULL.

@@ -54,6 +54,9 @@ typedef struct {
     Growth growth;
 } Placer;
 
+// Puts an item where it is known to have room.
+void sheet_keep(Sheet *sheet, const LayoutItem *item, Placement at);
+
 // The size that sheet_place would leave the sheet with, or none where it would fail. Only the naps change.
 Size sheet_size_with(Sheet *sheet, const Placer *placer, const Party *party);
 

@@ -7,7 +7,9 @@
 
 enum {
     PERFECT_FIT = 1000000,
-    MANY_PROBES = 4000, // a footprint with more gets less patience, so that no one search is long
+    PULL = PERFECT_FIT / 125, // the price of lying lower by one's own size, which keeps the open room in one piece
+    MISSES_PER_NAP = 4,       // naps grow one search longer after this many misses
+    MANY_PROBES = 4000,       // a footprint with more gets less patience, so that no one search is long
 };
 
 typedef struct {
@@ -23,7 +25,7 @@ typedef struct {
 static void weigh(Search *search, Spot spot) {
     const Footprint *footprint = &search->choices[spot.choice];
     int64_t closed = search->halo_total - count_open(search->page, &footprint->halo, spot.x, spot.y, search->within);
-    double middle = spot.y + footprint->mask.size.height * (50 / 100.0);
+    double middle = spot.y + footprint->mask.size.height / 2.0;
     int64_t worth = (int64_t)((double)closed * search->worth_of_texel - middle * search->price_of_row);
     if (worth > search->best_worth) {
         search->best_worth = worth;
@@ -72,7 +74,7 @@ bool mask_page_snuggest(MaskPage *page, const Footprint *choices, size_t count, 
                      .within = within,
                      .halo_total = choices[0].halo.area + 2 * area,
                      .worth_of_texel = (double)PERFECT_FIT / MAX(choices[0].halo.area, 1),
-                     .price_of_row = 10 * (PERFECT_FIT / 1000.0) / sqrt((double)area + 1),
+                     .price_of_row = PULL / sqrt((double)area + 1),
                      .best_worth = INT64_MIN};
     int patience = diligence.patience;
     if (choices[0].probe_count > MANY_PROBES)
@@ -86,8 +88,8 @@ bool mask_page_snuggest(MaskPage *page, const Footprint *choices, size_t count, 
                 *nap = (Nap){0};
                 patience--;
             } else if (diligence.longest_nap) {
-                nap->length = (uint8_t)MIN(nap->length + 1, MIN(diligence.longest_nap * 4, 255));
-                nap->left = nap->length / 4;
+                nap->length = (uint8_t)MIN(nap->length + 1, MIN(diligence.longest_nap * MISSES_PER_NAP, UINT8_MAX));
+                nap->left = nap->length / MISSES_PER_NAP;
             }
         }
     *spot = search.best;

@@ -37,9 +37,9 @@ static Parts ordered_parts(const MaskTrial *trial, const LayoutItem *items) {
     size_t count = trial->parts->count;
     Parts order = {memory_copy(trial->parts->items, count, sizeof(Part)), count, count};
     uint64_t seed = trial->seed;
-    double by_area = seed ? mask_trial_random(&seed) : 70 / 100.0,
-           by_side = seed ? mask_trial_random(&seed) * 20 / 100 : 15 / 100.0;
-    double noise = seed ? mask_trial_random(&seed) * 20 / 100 : 0;
+    double by_area = seed ? mask_trial_random(&seed) : 0.7;
+    double by_side = seed ? mask_trial_random(&seed) * 0.3 : 0.15;
+    double noise = seed ? mask_trial_random(&seed) * 0.2 : 0;
     for (uint32_t i = 0; i < count; i++) {
         Part *part = &order.items[i];
         double side = MAX(items[i].size.width, items[i].size.height);
@@ -97,6 +97,23 @@ static bool place_party(Pass *pass, Party party) {
     return placed;
 }
 
+// Takes over the places that the trial keeps from its base, and leaves the other parts in `order`.
+static void keep_base(Pass *pass, Parts *order) {
+    MaskTrial *trial = pass->trial;
+    size_t waiting = 0;
+    add_bin(pass);
+    for (size_t i = 0; i < order->count; i++) {
+        uint32_t index = order->items[i].item;
+        const LayoutItem *item = &pass->placer.items[index];
+        Placement at = trial->placements[index] = trial->base->placements[index];
+        if (at.y + turn_size(at.turn, item->size).height <= trial->kept_rows)
+            sheet_keep(&pass->bins.items->sheet, item, at);
+        else
+            order->items[waiting++] = order->items[i];
+    }
+    order->count = waiting;
+}
+
 void mask_trial_run(MaskTrial *trial, Packing *packing) {
     size_t count = trial->parts->count;
     LayoutItem *items = NEW(LayoutItem, count);
@@ -106,8 +123,10 @@ void mask_trial_run(MaskTrial *trial, Packing *packing) {
     Pass pass = {.trial = trial, .placer = {items, packing->settings, packing->workers, trial->diligence, GROW_DOWN}};
     trial->placements = NEW(Placement, count);
     trial->fits = true;
-    pass.waiting = parts_area(order.items, count);
-    for (size_t first = 0, together; first < count && trial->fits; first += together) {
+    if (trial->base)
+        keep_base(&pass, &order);
+    pass.waiting = parts_area(order.items, order.count);
+    for (size_t first = 0, together; first < order.count && trial->fits; first += together) {
         Party party = party_at(&order, first);
         together = party.count;
         trial->misfit = trial->parts->items[order.items[first].item].item;

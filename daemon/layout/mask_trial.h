@@ -19,11 +19,15 @@ typedef struct {
 // what remains of the progress.
 void packing_plan(Packing *packing, size_t placements);
 
-typedef struct {
+typedef struct MaskTrial {
     const Parts *parts;
     uint64_t seed; // above 0, shuffles the order a little
     Diligence diligence;
     Size target; // one page of this width, which grows down when it must; none for any number of the largest pages
+
+    // NULL, or a finished trial of the same parts on one page. Those that end at `kept_rows` or above stay as they are.
+    const struct MaskTrial *base;
+    int32_t kept_rows;
 
     bool fits;
     size_t misfit;         // otherwise, an item that found no room

@@ -13,6 +13,15 @@ typedef struct {
 
 typedef ARRAY(Segment) Segments;
 
+static inline int32_t common_divisor(int32_t a, int32_t b) {
+    while (b) {
+        int32_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
 static inline bool dots_equal(Dot a, Dot b) {
     return a.x == b.x && a.y == b.y;
 }

@@ -23,15 +23,6 @@ typedef struct {
     double vertex_price;
 } Tracer;
 
-static int32_t common_divisor(int32_t a, int32_t b) {
-    while (b) {
-        int32_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 static int32_t steps_between(Dot a, Dot b) {
     return abs(a.x - b.x) + abs(a.y - b.y);
 }

@@ -81,8 +81,18 @@ static bool patch_layout(Draft *draft, const LayoutSettings *settings, Arrangeme
     return ok;
 }
 
+// One tight sprite takes all the others off the grid of blocks too.
+static int padding_for_tight_sprites(const Draft *draft) {
+    const AtlasSettings *atlas = &draft->atlas->settings;
+    for (size_t i = 0; atlas->container && i < draft->plan->input_count; i++)
+        if (draft->plan->inputs[i].mode == MODE_TIGHT)
+            return format_layout_padding_off_grid(format_written_as(atlas->format, atlas->container), atlas->mipmaps);
+    return 0;
+}
+
 static bool lay_out(Draft *draft, Arrangement *arrangement, Error *error) {
     LayoutSettings settings = draft_layout_settings(&draft->atlas->settings);
+    settings.padding = MAX(settings.padding, padding_for_tight_sprites(draft));
     arrangement_free(arrangement);
     arrangement->shapes = shapes_make(draft);
     arrangement->shape_count = draft->slots.count;

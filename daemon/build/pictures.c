@@ -135,7 +135,8 @@ static bool cut_secondary(const Image *secondary, Size image_size, Rect area, Re
 
 static void identify(const Input *input, const AtlasSettings *atlas, const ImageSettings *settings, Cutout *cutout) {
     float tight[] = {atlas->vertex_cost, (float)settings->mesh_extrude};
-    float sliced[] = {(float)atlas->slice_seam_rows, atlas->slice_vertex_memory, atlas->slice_vertex_tax};
+    float sliced[] = {plan_keeps_slices_whole(atlas) ? 0 : (float)atlas->slice_seam_rows, atlas->slice_vertex_memory,
+                      atlas->slice_vertex_tax};
     Hash shape = {input->mode, 0};
     if (input->mode != MODE_RECT)
         shape = input->mode == MODE_TIGHT ? HASH_MORE_VALUE(shape, tight) : HASH_MORE_VALUE(shape, sliced);

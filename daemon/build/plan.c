@@ -48,6 +48,7 @@ static Hash shaping_key(const Pack *pack, const Atlas *atlas) {
                       (float)settings->color_space,
                       settings->vertex_cost,
                       (float)settings->slice_seam_rows,
+                      (float)plan_keeps_slices_whole(settings),
                       settings->slice_vertex_memory,
                       settings->slice_vertex_tax,
                       (float)settings_states(&flags, "trim"),
@@ -119,6 +120,22 @@ static void limit_turns(Pack *pack, Plan *plan) {
         NOTE(&pack->warnings, ERROR_UNSUPPORTED, NULL, "rotation is off: %s", limits.turns_reason);
 }
 
+bool plan_keeps_slices_whole(const AtlasSettings *settings) {
+    return settings->mipmaps && settings->slice_seam_rows < FORMAT_MIP_REACH;
+}
+
+static void warn_of_whole_slices(Pack *pack, const Plan *plan, const char *name) {
+    for (size_t i = 0; plan_keeps_slices_whole(&plan->atlas.settings) && i < plan->input_count; i++) {
+        if (plan->inputs[i].mode != MODE_SLICED)
+            continue;
+        NOTE(&pack->warnings, ERROR_UNSUPPORTED, NULL,
+             "the atlas \"%s\" has mipmaps, which would show the seams between slices, so its sprites stay whole; set "
+             "slice_seam_rows to %d to cut them",
+             name, FORMAT_MIP_REACH);
+        return;
+    }
+}
+
 static void compute_keys(const Pack *pack, const Policy *policy, Plan *plan) {
     const ExportRequest *exports = &pack->request.exports;
     const Atlas *atlas = &plan->atlas;
@@ -146,6 +163,7 @@ static Plan plan_atlas(Pack *pack, const Project *project, const Group *group, c
         plan.inputs[i] = plan_input(pack, &plan.atlas, &project->importers[group->members[i].importer],
                                     group->members[i], mode_is_forced);
     limit_turns(pack, &plan);
+    warn_of_whole_slices(pack, &plan, group->name);
     gather_secondary_names(pack, &plan);
     return plan;
 }

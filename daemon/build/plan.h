@@ -31,4 +31,6 @@ Plans plan_atlases(Pack *pack, const Policy *policy, const Project *project, con
 
 // Its importer's settings, with its own pivot and border, under the flags.
 ImageSettings plan_image_settings(const Pack *pack, const Input *input);
+// Whether mip levels would show the cuts between slices, so that sliced sprites must stay whole.
+bool plan_keeps_slices_whole(const AtlasSettings *settings);
 void plan_sort_inputs(Plan *plan); // by name

@@ -87,7 +87,8 @@ static void make_shape(void *context, size_t index) {
     const Cutout *cutout = &draft->cutouts[draft->slots.items[index].input];
     const Mask *visible = &cutout->picture.visible;
     Shape *shape = &shaping->shapes[index];
-    if (input->mode == MODE_RECT || workers_cancelled(&draft->pack->workers)) {
+    bool is_whole = input->mode == MODE_RECT || (input->mode == MODE_SLICED && plan_keeps_slices_whole(settings));
+    if (is_whole || workers_cancelled(&draft->pack->workers)) {
         set_one_part(shape, mesh_quad((Rect){0, 0, visible->size.width, visible->size.height}, &shape->arena),
                      settings->extrude);
     } else if (input->mode == MODE_SLICED) {

@@ -146,3 +146,8 @@ int format_layout_block(TextureFormat written, bool mipmaps) {
 int format_layout_padding(TextureFormat written, bool mipmaps) {
     return mipmaps ? MAX(format_block_side(written), 2) << CLEAN_MIP_LEVELS : 0;
 }
+
+// A sprite that starts within a texel of the last clean level takes all of that texel.
+int format_layout_padding_off_grid(TextureFormat written, bool mipmaps) {
+    return mipmaps ? format_layout_padding(written, mipmaps) + (1 << CLEAN_MIP_LEVELS) - 1 : 0;
+}

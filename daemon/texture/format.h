@@ -41,3 +41,8 @@ TextureFormat format_written_as(TextureFormat format, Container container);
 int format_layout_block(TextureFormat written, bool mipmaps);
 // The least padding with which those mip levels do not bleed; 0 without mipmaps.
 int format_layout_padding(TextureFormat written, bool mipmaps);
+// The same for sprites that may start anywhere in a block, as tight ones do.
+int format_layout_padding_off_grid(TextureFormat written, bool mipmaps);
+
+// How far from a point, in texels of the base level, bilinear filtering reads in those mip levels.
+enum { FORMAT_MIP_REACH = 5 };

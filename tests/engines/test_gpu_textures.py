@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from numpy.lib.stride_tricks import sliding_window_view
 
 from project import TIMEOUT, Project, blob, box, read_image
 
@@ -39,6 +40,18 @@ PAINTED = {f"painted{seed}": painted(70 + 9 * seed, 95 - 7 * seed, seed) for see
 # Flat boxes of awkward sizes, in colours so far apart that any trace of a neighbour shows.
 FLAT = {f"flat{i}": box(9 + 4 * i + i % 3, 38 - 3 * i, (255 * (i & 1), 255 * (i >> 1 & 1), 255 * (i >> 2), 255))
         for i in range(8)}
+
+
+def flat_shape(number):
+    """A thick slanted stroke in FLAT's colours: it interlocks with others, and gains from being sliced."""
+    texels = box(120 + 7 * number, 150 - 5 * number, FLAT[f"flat{number}"][0, 0])
+    height, width = texels.shape[:2]
+    y, x = np.mgrid[:height, :width]
+    texels[np.abs(x / width - y / height) > 0.16, 3] = 0
+    return texels
+
+
+SHAPES = {f"flat{i}": flat_shape(i) for i in range(8)}
 
 
 def add_atlases(project, atlases):
@@ -97,6 +110,9 @@ def packed(tmp_path_factory):
     atlases |= {f"{name}_q{quality}": (PAINTED, {"texture_format": name, "compression_quality": quality})
                 for name in WITH_QUALITY for quality in (0, 100)}
     atlases |= {f"{name}_mips": (FLAT, {"texture_format": name, "mipmaps": True}) for name in BLOCK_SIDES}
+    atlases |= {f"{name}_{mode}": (SHAPES, {"texture_format": name, "mipmaps": True, "mode": mode,
+                                            "slice_seam_rows": 5})
+                for name in BLOCK_SIDES for mode in ("tight", "sliced")}
     atlases |= {f"{name}_apart": (FLAT, {"texture_format": name, "padding": 4}) for name in BLOCK_SIDES}
     atlases |= {f"{name}_close": (FLAT, {"texture_format": name, "padding": 0}) for name in BLOCK_SIDES}
     atlases |= {f"{name}_dds": (PAINTED, {"texture_format": name, "color_space": "linear", "mipmaps": True,
@@ -234,6 +250,50 @@ def test_the_base_and_two_levels_show_no_neighbour(packed, name, kind):
             rest[top:bottom, left:right, 3] = 0
             read = rest[max(top - 1, 0):bottom + 1, max(left - 1, 0):right + 1]
             assert np.abs(read - FLAT[sprite][0, 0] * [1, 1, 1, 0]).max() <= (0 if name == "rgba32" else 16)
+
+
+def squares(mask, side):
+    """Which squares of a grid have any of the mask."""
+    return mask.reshape(len(mask) // side, side, -1, side).any((1, 3))
+
+
+def with_ring(mask):
+    return sliding_window_view(np.pad(mask, 1), (3, 3)).any((2, 3))
+
+
+@pytest.mark.parametrize("name, side", BLOCK_SIDES.items())
+@pytest.mark.parametrize("mode", ["tight", "sliced"])
+def test_the_base_and_two_levels_of_irregular_sprites_show_no_neighbour(packed, name, side, mode):
+    page = page_of(packed, f"{name}_{mode}")
+    for number, level in enumerate(packed.textures[f"{name}_{mode}"]["levels"][:3]):
+        for texels in FLAT.values():
+            colour = texels[0, 0]
+            is_own = (page == colour).all(2)
+            own, others = squares(is_own, 1 << number), squares(~is_own & (page[..., 3] > 0), 1 << number)
+            assert own.any() and not (squares(with_ring(own), side) & squares(others, side)).any()
+            assert np.abs(level[with_ring(own)] - colour)[:, :3].max() <= (0 if name == "rgba32" else 16)
+
+
+def test_slices_show_no_seam_in_the_base_and_two_levels(packed):
+    for name, sprite in packed.sprites("rgba32_sliced").items():
+        # Far enough inside the shape for every level to be opaque.
+        inside = sliding_window_view(np.pad(SHAPES[name.split("/")[1]][..., 3], 6), (13, 13)).all((2, 3))
+        quads, places = (np.reshape(sprite[key], (-1, 4, 2)).astype(int) for key in ("vertices", "uvs"))
+        assert len(quads) > 1
+        for quad, place in zip(quads, places):
+            (left, top), (right, bottom) = quad.min(0), quad.max(0)
+            points = np.argwhere(inside[top:bottom + 1, left:right + 1]) + place.min(0)[::-1]
+            for number, level in enumerate(packed.textures["rgba32_sliced"]["levels"][:3]):
+                for nearest in np.floor, np.ceil:
+                    y, x = nearest(points / 2 ** number - 0.5).astype(int).T
+                    assert (level[y, x, 3] == 255).all()
+
+
+def test_sprites_stay_whole_where_mip_levels_would_show_their_seams(project):
+    add_atlases(project, {"art": (SHAPES, {"mipmaps": True})})
+    (warning,) = project.pack("--no-daemon", "--mode", "sliced")["warnings"]
+    assert "slice_seam_rows" in warning["message"]
+    assert project.check()["vertices"] == 4 * len(SHAPES)
 
 
 @pytest.mark.parametrize("name", ["bc3", "etc2_rgba", "astc_6x6"])

@@ -217,7 +217,7 @@ static void make_due_sheets(Draft *draft, Sheet *sheets, size_t count) {
     bool side_by_side = all_quick || making.due.count >= 4 * (size_t)workers->count;
     Workers outer = *workers;
     outer.count = side_by_side ? MIN(workers->count, (int)MIN(making.due.count, MOST_PAGES_AT_ONCE)) : 1;
-    making.inner = workers_alone(workers);
+    making.inner = outer.count > 1 ? workers_alone(workers) : *workers; // a page that is alone reports its own progress
     making.inner.count = workers->count / MAX(outer.count, 1);
     workers_report(workers, "drawing", 0, making.due.count);
     workers_run(&outer, "drawing", making.due.count, make_sheet, &making);

@@ -12,6 +12,7 @@ typedef struct {
     Codec codec;
     int side;
     size_t block_texels, block_bytes, count, capacity, encoded;
+    size_t passed, total; // of the blocks of all levels, encoded or not
     Texel *texels;
     uint8_t *compressed, **destinations;
 } Batch;
@@ -82,6 +83,7 @@ static bool flush(Batch *batch, Error *error) {
         memcpy(batch->destinations[i], batch->compressed + i * batch->block_bytes, batch->block_bytes);
     batch->encoded += batch->count;
     batch->count = 0;
+    workers_report(batch->codec.workers, "encoding", batch->passed, batch->total);
     return true;
 }
 
@@ -91,6 +93,7 @@ static bool add_level(Batch *batch, const Image *level, const Image *earlier, ui
     for (int top = 0; top < level->size.height; top += batch->side) {
         for (int left = 0; left < level->size.width; left += batch->side, out += batch->block_bytes) {
             Rect area = {left, top, batch->side, batch->side};
+            batch->passed++;
             if (earlier && is_same_area(level, earlier, within(level, rect_grown(area, recolours))))
                 continue;
             Texel *block = batch->texels + batch->count * batch->block_texels;
@@ -114,6 +117,9 @@ bool blocks_encode(const Mips *mips, const Mips *earlier, const TextureSettings 
     batch.texels = NEW(Texel, BATCH_TEXELS);
     batch.compressed = NEW(uint8_t, batch.capacity * batch.block_bytes);
     batch.destinations = NEW(uint8_t *, batch.capacity);
+    for (const Image *level = mips->levels; level < mips->levels + mips->count; level++)
+        batch.total +=
+            (size_t)format_bytes(settings->format, level->size.width, level->size.height) / batch.block_bytes;
     bool done = true;
     for (int i = 0; done && i < mips->count; i++)
         done = add_level(&batch, &mips->levels[i], earlier ? &earlier->levels[i] : NULL, file + offsets[i], error);

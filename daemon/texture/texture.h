@@ -23,6 +23,6 @@ typedef struct {
 
 // `earlier` may be NULL. With it, blocks whose texels are the same are copied instead of encoded; the bytes are
 // the same either way. Replaces what `file` holds. Adds the number of blocks that it encoded to *blocks_encoded;
-// a format that is not compressed has none.
+// a format that is not compressed has none. Reports its progress in blocks, as "encoding".
 bool texture_encode(const Image *page, const TextureSettings *settings, const EarlierTexture *earlier,
                     const Workers *workers, Buffer *file, size_t *blocks_encoded, Error *error);

@@ -139,6 +139,30 @@ TEST(a_cancel_or_a_format_that_the_container_lacks_is_an_error) {
     buffer_free(&file);
 }
 
+typedef struct {
+    size_t reports, done, total;
+} Heard;
+
+static void hear(void *listener, const char *stage, size_t done, size_t total) {
+    Heard *heard = listener;
+    assert_string_equal(stage, "encoding");
+    assert_true(done >= heard->done);
+    *heard = (Heard){heard->reports + 1, done, total};
+}
+
+TEST(progress_is_reported_in_blocks) {
+    Image page = blank_image(1024, 260);
+    Buffer file = {0};
+    Heard heard = {0};
+    TextureSettings settings = {.container = CONTAINER_DDS, .format = FORMAT_BC1, .alpha_is_data = true};
+    size_t blocks = encode(&page, settings, NULL, &(Workers){.progress = hear, .listener = &heard}, &file);
+    assert_true(heard.reports > 1);
+    assert_int_equal(heard.done, blocks);
+    assert_int_equal(heard.total, blocks);
+    image_free(&page);
+    buffer_free(&file);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mips_are_means_of_light_weighted_by_alpha),
@@ -147,6 +171,7 @@ int main(void) {
         cmocka_unit_test(random_edits_patch_exactly),
         cmocka_unit_test(an_earlier_file_of_another_layout_is_not_used),
         cmocka_unit_test(a_cancel_or_a_format_that_the_container_lacks_is_an_error),
+        cmocka_unit_test(progress_is_reported_in_blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

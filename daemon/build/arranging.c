@@ -152,7 +152,6 @@ static void describe_sprite(const Draft *draft, size_t index, Sprite *sprite) {
                        .pivot = {settings.pivot[0], settings.pivot[1]},
                        .scale = scale,
                        .pixels_per_unit = settings.pixels_per_unit * scale,
-                       .authored_outline = input->mode == MODE_TIGHT && input->sprite->outline.count,
                        .picture = facts->picture};
     int room[] = {facts->source_rect.width, facts->source_rect.height};
     for (int side = 0; side < 4; side++) {

@@ -153,6 +153,19 @@ static void identify(const Input *input, const AtlasSettings *atlas, const Image
     cutout->loaded = true;
 }
 
+// As in Unity, a sprite that is packed as a rectangle is still drawn by its own outline, unless it must be all of that
+// rectangle or the outline gives no mesh.
+static bool take_outline(const Input *input, const AtlasSettings *atlas, const ImageSettings *settings, Rect area,
+                         Cutout *cutout, Error *error) {
+    if (!input->sprite->outline.count)
+        return true;
+    if (input->mode == MODE_TIGHT)
+        return triangulate(input->sprite->outline, area, cutout, error);
+    if (settings->trim && settings->mesh_type == MESH_TIGHT && !atlas->keep_channels)
+        triangulate(input->sprite->outline, area, cutout, &(Error){0});
+    return true;
+}
+
 // `images` has the colours, then the secondary textures.
 static bool cut_out(const Loading *loading, const Input *input, const Image *images, Cutout *cutout, Error *error) {
     const AtlasSettings *atlas = &loading->plan->atlas.settings;
@@ -165,8 +178,7 @@ static bool cut_out(const Loading *loading, const Input *input, const Image *ima
                     whole.height, input->sprite->name);
     float scale = pictures_scale(loading->plan, input, &settings);
     cutout->facts.source_rect = scaled_rect(area, scale, scale);
-    if (input->mode == MODE_TIGHT && input->sprite->outline.count &&
-        !triangulate(input->sprite->outline, area, cutout, error))
+    if (!take_outline(input, atlas, &settings, area, cutout, error))
         return false;
 
     ResizeFilter data_filter = atlas->filter == FILTER_POINT ? RESIZE_NEAREST : RESIZE_DATA;

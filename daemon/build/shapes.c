@@ -88,20 +88,20 @@ static void make_shape(void *context, size_t index) {
     const Mask *visible = &cutout->picture.visible;
     Shape *shape = &shaping->shapes[index];
     bool is_whole = input->mode == MODE_RECT || (input->mode == MODE_SLICED && plan_keeps_slices_whole(settings));
-    if (is_whole || workers_cancelled(&draft->pack->workers)) {
+    shape->authored = cutout->authored.vertex_count > 0;
+    if (shape->authored) {
+        set_one_part(shape, cutout->authored, settings->extrude);
+    } else if (is_whole || workers_cancelled(&draft->pack->workers)) {
         set_one_part(shape, mesh_quad((Rect){0, 0, visible->size.width, visible->size.height}, &shape->arena),
                      settings->extrude);
     } else if (input->mode == MODE_SLICED) {
         slice(visible, draft->slots.items[index].turns, settings, shape);
     } else {
         int margin = plan_image_settings(draft->pack, input).mesh_extrude;
-        set_one_part(shape,
-                     cutout->authored.vertex_count
-                         ? cutout->authored
-                         : outline_trace(visible, margin, settings->vertex_cost, &shape->arena),
-                     settings->extrude);
-        shape->mask = grown_mask_of(&shape->mesh, settings->extrude);
+        set_one_part(shape, outline_trace(visible, margin, settings->vertex_cost, &shape->arena), settings->extrude);
     }
+    if (input->mode == MODE_TIGHT && !workers_cancelled(&draft->pack->workers))
+        shape->mask = grown_mask_of(&shape->mesh, settings->extrude);
 }
 
 Shape *shapes_make(const Draft *draft) {
@@ -122,6 +122,7 @@ Sprite shape_place(const Shape *shape, Size size, const Placement *placements, A
     Sprite sprite = {.trim = {0, 0, size.width, size.height},
                      .page = placements[0].page,
                      .mesh = shape->mesh,
+                     .authored_outline = shape->authored,
                      .uvs = ARENA_NEW(arena, Point, shape->mesh.vertex_count),
                      .cells = ARENA_NEW(arena, Rect, shape->cell_count),
                      .cell_count = shape->cell_count > 1 ? shape->cell_count : 0};
@@ -152,12 +153,13 @@ void shape_share(const Sprite *original, Turn turn, Arena *arena, Sprite *sprite
         mesh->indices[i + 1] = from->indices[i + 2];
         mesh->indices[i + 2] = from->indices[i + 1];
     }
+    sprite->authored_outline = original->authored_outline;
     sprite->page = original->page;
     sprite->uvs = arena_copy(arena, original->uvs, from->vertex_count, sizeof(Point));
     sprite->cell_count = original->cell_count;
     sprite->cells =
         original->cell_count ? arena_copy(arena, original->cells, original->cell_count, sizeof(Rect)) : NULL;
-    if (sprite->mode == MODE_RECT && turn != TURN_NONE) { // a rectangle's corners always come in one order
+    if (sprite_is_quad(sprite) && turn != TURN_NONE) { // a rectangle's corners always come in one order
         Move onto_page = sprite_part(sprite, 0, 0).move;
         *mesh = mesh_quad(sprite->trim, arena);
         for (uint32_t i = 0; i < mesh->vertex_count; i++)

@@ -9,7 +9,8 @@ typedef struct {
     Mesh mesh;
     Rect *cells; // one for each part; of several parts, each has four vertices
     uint32_t cell_count;
-    Mask mask; // of a tight sprite's one cell
+    bool authored; // the mesh is the importer's own outline
+    Mask mask;     // of a tight sprite's one cell
     Arena arena;
 } Shape;
 

@@ -32,7 +32,7 @@ typedef struct {
     Rect trim; // the part that was kept, measured from the corner of source_rect; a blank sprite keeps one clear texel
     PackMode mode;
     int32_t page;
-    Mesh mesh;   // measured from the corner of source_rect; in rect mode it is mesh_quad(trim)
+    Mesh mesh;   // measured from the corner of source_rect; see sprite_is_quad
     Point *uvs;  // each vertex on the page, in texels
     Rect *cells; // for a sprite in several slices, what each takes on the page, with its copied rows
     uint32_t cell_count;
@@ -42,6 +42,11 @@ typedef struct {
     bool authored_outline;
     Hash picture; // of its trimmed texels and all that shapes them; a sprite that keeps it keeps its place
 } Sprite;
+
+// Whether its mesh is mesh_quad(trim). In rect mode, a sprite with an authored outline still takes all of that box.
+static inline bool sprite_is_quad(const Sprite *sprite) {
+    return sprite->mode == MODE_RECT && !sprite->authored_outline;
+}
 
 typedef struct {
     const char *name;

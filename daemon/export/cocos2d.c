@@ -47,7 +47,7 @@ static void add_frame(Buffer *xml, const Sprite *sprite) {
                  sprite->pivot[0], 1 - sprite->pivot[1], (2 * trim.x + trim.width - source.width) / 2.0,
                  (source.height - 2 * trim.y - trim.height) / 2.0, trim.width, trim.height, source.width, source.height,
                  frame.box.x, frame.box.y, trim.width, trim.height, export_boolean(frame.turned));
-    if (sprite->mode != MODE_RECT)
+    if (!sprite_is_quad(sprite))
         add_polygon(xml, sprite);
     buffer_add_text(xml, "</dict>\n");
 }

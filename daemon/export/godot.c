@@ -99,7 +99,7 @@ static Buffer *write_mesh_texture(Writer *writer, const Sprite *sprite) {
 }
 
 static void write_texture(Writer *writer, const Sprite *sprite) {
-    Buffer *text = sprite->mode == MODE_RECT ? write_atlas_texture(writer, sprite) : write_mesh_texture(writer, sprite);
+    Buffer *text = sprite_is_quad(sprite) ? write_atlas_texture(writer, sprite) : write_mesh_texture(writer, sprite);
     export_print(text, "%sVector2(%g, %g)%s\n", writer->dialect->pivot_start, sprite->pivot[0], sprite->pivot[1],
                  writer->dialect->pivot_end);
 }

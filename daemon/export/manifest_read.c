@@ -88,7 +88,7 @@ static void read_geometry(Reading *reading, const json_t *map, Rect page, int ex
     sprite->cell_count = (uint32_t)json_array_size(json_object_get(map, "cells")) / 4;
     sprite->cells = sprite->cell_count ? ARENA_NEW(reading->arena, Rect, sprite->cell_count) : NULL;
     require(reading, !sprite->cell_count || sprite->cell_count * 4 == mesh->vertex_count, "cells");
-    require(reading, sprite->mode != MODE_RECT || mesh->vertex_count == 4, "vertices");
+    require(reading, !sprite_is_quad(sprite) || mesh->vertex_count == 4, "vertices");
     for (uint32_t i = 0; i < sprite->cell_count; i++) {
         sprite->cells[i] = rect_at(reading, map, "cells", i);
         require(reading, rect_contains(page, sprite->cells[i]), "cells");
@@ -104,6 +104,7 @@ static void read_sprite(Reading *reading, const json_t *map, const Atlas *atlas,
     sprite->source_rect = rect_at(reading, map, "source_rect", 0);
     sprite->trim = rect_at(reading, map, "trim", 0);
     sprite->page = (int32_t)number_at(reading, map, "page", 0, (double)atlas->page_count - 1);
+    sprite->authored_outline = json_is_true(json_object_get(map, "authored_outline"));
     Size page = atlas->pages[sprite->page].size;
     read_geometry(reading, map, (Rect){0, 0, page.width, page.height}, atlas->settings.extrude, sprite);
     Rect border = rect_at(reading, map, "border", 0);
@@ -112,7 +113,6 @@ static void read_sprite(Reading *reading, const json_t *map, const Atlas *atlas,
         sprite->pivot[i] = number_in(reading, json_array_get(json_object_get(map, "pivot"), i), "pivot", -1e30, 1e30);
     sprite->scale = optional_number(reading, map, "scale", 1);
     sprite->pixels_per_unit = optional_number(reading, map, "pixels_per_unit", SPRITE_USUAL_PIXELS_PER_UNIT);
-    sprite->authored_outline = json_is_true(json_object_get(map, "authored_outline"));
     sprite->picture = hash_at(reading, map, "picture");
 }
 

@@ -1,4 +1,6 @@
 """Unity projects, packed without Unity."""
+import json
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -105,6 +107,32 @@ def test_sheets_polygons_and_nine_slices(project):
     panel = sprites["panel"]
     assert (panel["mode"], panel["border"], panel["trim"]) == ("rect", [1, 4, 3, 2], [0, 0, 24, 24])
     project.check()
+
+
+def test_a_polygon_packed_as_a_rectangle_is_drawn_by_its_outline(project):
+    def outline(*points):
+        return "    outline:\n    - " + json.dumps([{"x": x, "y": y} for x, y in points]) + "\n"
+
+    ramp = outline((-6, -8), (8, -8), (-6, 4))
+    add_texture(project, "ramp.png", noise(16, 16), tag="All", mode=3, sheet=ramp)
+    add_texture(project, "panel.png", noise(16, 16), tag="All", mode=3, sheet=ramp, border=(1, 1, 1, 1))
+    add_texture(project, "bow.png", noise(16, 16, 1), tag="All", sheet=outline((-8, -8), (8, 8), (8, -8), (-8, 5)))
+    options = ("--format", "json,godot4,cocos2d", "--extrude", "1")
+    for state in "packed", "patched":
+        assert project.pack(*options)["atlases"][0]["state"] == state
+        shapes = {name: (sprite["mode"], len(sprite["vertices"]) // 2, "authored_outline" in sprite)
+                  for name, sprite in project.sprites("All").items() if name != "new"}
+        assert shapes == {"ramp": ("rect", 3, True), "panel": ("rect", 4, False), "bow": ("rect", 4, False)}
+        project.check()
+        project.stop()  # so that the patch starts from the manifest
+        add_texture(project, "new.png", noise(5, 5), tag="All")
+    frame = json.loads((project.out / "All-0.hash.json").read_text())["frames"]["ramp"]
+    assert frame["spriteSourceSize"] == {"x": 2, "y": 4, "w": 14, "h": 12}
+    x, y = frame["frame"]["x"], frame["frame"]["y"]
+    page = project.page(stem="All")
+    assert (page[y + 11, x] == noise(16, 16)[15, 2]).all() and page[y, x + 13, 3] == 0
+    assert "MeshTexture" in (project.out / "All.godot4/ramp.tres").read_text()
+    assert (project.out / "All-0.plist").read_text().count("verticesUV") == 1
 
 
 def test_the_target_chooses_overrides_and_shrinking_keeps_hidden_colour_out(project):

@@ -47,6 +47,13 @@ static json_t *settings_json(const AtlasSettings *atlas) {
     return settings;
 }
 
+static json_t *secondary_images(const Atlas *atlas, const Page *page) {
+    json_t *images = json_array();
+    for (size_t i = 1; i <= atlas->secondary_count; i++)
+        json_array_append_new(images, json_string(page->layers[i].image.name));
+    return images;
+}
+
 static json_t *atlas_json(const Atlas *atlas, const char *manifest_name) {
     double *used = NEW(double, atlas->page_count);
     Figures figures = figures_measure(atlas, used);
@@ -54,9 +61,10 @@ static json_t *atlas_json(const Atlas *atlas, const char *manifest_name) {
     for (size_t i = 0; i < atlas->page_count; i++) {
         const Page *page = &atlas->pages[i];
         json_array_append_new(
-            pages, json_pack("{ss si si ss sI sI}", "image", page->layers[0].image.name, "width", page->size.width,
+            pages, json_pack("{ss si si ss sI sI so}", "image", page->layers[0].image.name, "width", page->size.width,
                              "height", page->size.height, "hash", hash_to_text(page->layers[0].image.hash).text,
-                             "used_area", (json_int_t)used[i], "bytes", (json_int_t)figures_page_bytes(atlas, page)));
+                             "used_area", (json_int_t)used[i], "bytes", (json_int_t)figures_page_bytes(atlas, page),
+                             "secondary", secondary_images(atlas, page)));
     }
     json_object_update_new(result,
                            json_pack("{so so}", "settings", settings_json(&atlas->settings), "page_list", pages));

@@ -83,6 +83,8 @@ static bool read_parameter(const json_t *params, const char *key, Arena *arena, 
         request->formats_given = true;
         return read_list(value, add_format, arena, request, error);
     }
+    if (text_equal(key, "extra_format"))
+        return read_list(value, add_format, arena, request, error);
     if (text_equal(key, "for")) {
         bool ok = wire_get_choice(params, key, WORDS("play", "build"), &choice, error);
         request->purpose = choice ? PURPOSE_BUILD : PURPOSE_PLAY;

@@ -74,7 +74,11 @@ static int64_t trial_cost(const Packer *packer, const MaskTrial *trial) {
 
 // Frees the worse of the two, and leaves the other in `best`.
 static void keep_better(const Packer *packer, MaskTrial *best, MaskTrial *other) {
-    bool better = !best->parts || trial_cost(packer, other) < trial_cost(packer, best);
+    int order = best->parts ? COMPARE(trial_cost(packer, other), trial_cost(packer, best)) : -1;
+    // Pages of one size, such as squares, may differ in how much of them is used.
+    if (!order && best->fits && best->target.width)
+        order = COMPARE(size_area(*other->extents.items), size_area(*best->extents.items));
+    bool better = order < 0;
     mask_trial_free(better ? best : other);
     if (better)
         *best = *other;
@@ -119,8 +123,8 @@ static Size target_for(const Packer *packer, double area, int32_t narrowest, uin
 }
 
 // The best trial on one page. Each round aims a little under the least area that those before it needed.
-static MaskTrial shrink(Packer *packer, const Parts *parts) {
-    double taken = (double)parts_area(parts->items, parts->count), aim = taken * FIRST_ROOM, needed = INFINITY;
+static MaskTrial shrink(Packer *packer, const Parts *parts, double aim) {
+    double needed = INFINITY;
     int32_t narrowest = least_width(packer, parts);
     size_t total = trial_count(packer, parts);
     packing_plan(&packer->packing, total * parts->count);
@@ -141,7 +145,7 @@ static MaskTrial shrink(Packer *packer, const Parts *parts) {
         }
         if (!best.fits || workers_cancelled(packer->packing.workers))
             break;
-        aim = packer->packing.settings->power_of_two ? taken : needed;
+        aim = packer->packing.settings->power_of_two ? (double)parts_area(parts->items, parts->count) : needed;
     }
     return best;
 }
@@ -179,6 +183,22 @@ static void trim_bottom(Packer *packer, MaskTrial *best) {
         for (size_t i = 0; i < 2; i++)
             keep_better(packer, best, &trials[i]);
     }
+}
+
+static MaskTrial best_on_one_page(Packer *packer, const Parts *parts) {
+    const LayoutSettings *settings = packer->packing.settings;
+    MaskTrial best = shrink(packer, parts, (double)parts_area(parts->items, parts->count) * FIRST_ROOM);
+    if (!best.fits || settings->power_of_two)
+        return best;
+    trim_bottom(packer, &best);
+    // Trimming only lowers a page. A square profits by starting again from the area that proved enough.
+    if (settings->square) {
+        MaskTrial again = shrink(packer, parts, (double)size_area(*best.extents.items));
+        if (again.fits)
+            trim_bottom(packer, &again);
+        keep_better(packer, &best, &again);
+    }
+    return best;
 }
 
 // Deals the parts out so that each share has the same mix of sizes.
@@ -242,9 +262,7 @@ static size_t share_count_for(const Packer *packer, const Parts *parts) {
 // Keeps the least page that holds all the parts, if it is better than one around `known`.
 static bool finish_on_one_page(Packer *packer, const Parts *parts, Size known) {
     const LayoutSettings *settings = packer->packing.settings;
-    MaskTrial best = shrink(packer, parts);
-    if (best.fits && !settings->power_of_two)
-        trim_bottom(packer, &best);
+    MaskTrial best = best_on_one_page(packer, parts);
     bool better =
         trial_cost(packer, &best) < (known.width ? page_cost(page_around(known, settings), settings) : INT64_MAX);
     if (better)

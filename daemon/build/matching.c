@@ -1,4 +1,5 @@
 #include "build/draft.h"
+#include "layout/page_size.h"
 
 typedef struct {
     Hash of[TURN_COUNT];
@@ -13,8 +14,10 @@ typedef struct {
     int32_t *next_earlier; // another earlier sprite of the same picture, or NONE
 } Matching;
 
-static int64_t page_area(const Draft *draft) {
-    return (int64_t)draft->atlas->settings.max_width * draft->atlas->settings.max_height;
+// Less than the maximum where the sides must be equal, or powers of two.
+static Size largest_page(const Draft *draft) {
+    LayoutSettings settings = draft_layout_settings(&draft->atlas->settings);
+    return page_limit(&settings);
 }
 
 void draft_find_animations(Draft *draft) {
@@ -92,7 +95,7 @@ static bool may_share_page(Draft *draft, Slot *slot, size_t input) {
     Animation *all = draft->animations.items;
     if (own == other)
         return true;
-    if (draft->base || all[own].joined_area + all[other].joined_area > page_area(draft) / 2)
+    if (draft->base || all[own].joined_area + all[other].joined_area > size_area(largest_page(draft)) / 2)
         return false;
     all[own].joined = other;
     all[other].joined_area += all[own].joined_area;
@@ -100,10 +103,9 @@ static bool may_share_page(Draft *draft, Slot *slot, size_t input) {
 }
 
 static TurnSet turns_that_fit(const Draft *draft, size_t input) {
-    const AtlasSettings *settings = &draft->atlas->settings;
-    Size size = rect_size(rect_grown(draft->cutouts[input].facts.trim, settings->extrude));
-    bool upright = size.width <= settings->max_width && size.height <= settings->max_height;
-    bool swapped = size.height <= settings->max_width && size.width <= settings->max_height;
+    Size size = rect_size(rect_grown(draft->cutouts[input].facts.trim, draft->atlas->settings.extrude));
+    Size limit = largest_page(draft);
+    bool upright = size_holds(limit, size), swapped = size_holds(limit, (Size){size.height, size.width});
     return draft->plan->inputs[input].turns & ((upright ? TURNS_FLIPS : 0) | (swapped ? TURNS_ALL & ~TURNS_FLIPS : 0));
 }
 
@@ -144,10 +146,12 @@ static bool add_slot(Matching *matching, size_t input, Error *error) {
                  NONE};
     if (!slot.turns) {
         Rect needed = rect_grown(facts->trim, settings->extrude);
+        Size limit = largest_page(draft);
+        const char *kind = settings->pot ? "power-of-two " : settings->square ? "square " : "";
         return FAIL(error, ERROR_DOES_NOT_FIT, wanted->importer->file->path,
-                    "the sprite \"%s\" needs %d x %d, but a page is at most %d x %d; raise --max-size, or shrink it "
+                    "the sprite \"%s\" needs %d x %d, but a %spage is at most %d x %d; raise --max-size, or shrink it "
                     "with max_texture_size",
-                    wanted->sprite->name, needed.width, needed.height, settings->max_width, settings->max_height);
+                    wanted->sprite->name, needed.width, needed.height, kind, limit.width, limit.height);
     }
     draft->matches[input].slot = (int32_t)draft->slots.count;
     slot.next = hash_index_put(&matching->slot_by_picture, facts->picture, (int32_t)draft->slots.count);

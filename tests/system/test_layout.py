@@ -36,6 +36,12 @@ def test_each_sprite_larger_than_the_page_is_named_with_the_limit_and_the_remedy
     assert report["atlases"][0]["state"] == "failed" and not project.output_bytes()
 
 
+def test_the_limit_that_is_named_is_the_one_that_powers_of_two_leave(project):
+    project.write("a.png", noise(90, 90))
+    error, = project.pack("--pot", "--max-size", "100", status=1)["errors"]
+    assert "needs 90 x 90, but a power-of-two page is at most 64 x 64" in error["message"]
+
+
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_sprites_that_fit_only_when_turned_share_one_page(project, algorithm):
     for seed in range(4):

@@ -87,6 +87,19 @@ static bool is_page(const char *name, Names manifests) {
     return false;
 }
 
+// Other tools name files so too, and the frames beside those are sprites. One of ours is known even when damaged.
+static bool is_manifest(Folder *folder, const char *name) {
+    static const char MARK[] = "\"image_hash\"";
+    if (!text_ends_with(name, MANIFEST_SUFFIX))
+        return false;
+    Buffer text = {0};
+    Error error;
+    bool ours = !file_read(arena_path(&folder->arena, folder->absolute, name), MANIFEST_MAX_BYTES, &text, &error) ||
+                memmem(text.data, text.size, MARK, strlen(MARK));
+    buffer_free(&text);
+    return ours;
+}
+
 static bool may_enter(const Walk *walk, Folder *folder) {
     if (!folder_id(folder->absolute, &folder->id))
         return false;
@@ -148,7 +161,7 @@ static void list_folder(void *context, size_t index) {
         folder->fault = arena_copy(&folder->arena, &error, 1, sizeof error);
     Names manifests = {0};
     for (size_t i = 0; i < entries.count; i++)
-        if (text_ends_with(entries.items[i].name, MANIFEST_SUFFIX))
+        if (is_manifest(folder, entries.items[i].name))
             ARRAY_PUSH(manifests, entries.items[i].name);
     folder->items = ARENA_NEW(&folder->arena, Item, entries.count);
     folder->index.files = ARENA_NEW(&folder->arena, IndexedFile, entries.count);

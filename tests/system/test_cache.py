@@ -158,6 +158,13 @@ def test_pages_inside_the_project_are_never_sprites(make_project, name):
     assert "another output folder" in project.json("pack", "-o", project.root, status=1)["errors"][0]["message"]
 
 
+def test_frames_beside_another_tools_atlas_file_are_sprites(project):
+    project.write("hero-1.png", noise(3, 3))
+    project.write("hero.atlas.json", '{"frames": {}}')
+    project.pack()
+    assert list(project.sprites()) == ["hero-1"]
+
+
 @pytest.mark.parametrize("keep", [0, 20, 100], ids=["empty", "in its header", "in its data"])
 def test_a_truncated_png_fails_its_atlas_only_and_the_last_good_output_stays(packed, keep):
     before = packed.output_bytes()

@@ -89,7 +89,9 @@ static bool set_setting(json_t *params, const char *text, Error *error) {
     key[length] = 0;
     for (char *dash = key; (dash = strchr(dash, '-'));)
         *dash = '_';
-    json_object_set_new_nocheck(params, key, read_any(text + length + 1));
+    // In a request, `format` lists the engine formats.
+    json_object_set_new_nocheck(params, text_equal(key, "format") ? "texture_format" : key,
+                                read_any(text + length + 1));
     free(key);
     return true;
 }

@@ -118,6 +118,12 @@ def test_a_quarter_turned_duplicate_is_shared_for_pixi(project):
     assert len(places(project)) == 1
 
 
+def test_set_reaches_the_format_setting_rather_than_the_engine_formats(project):
+    project.write("a.png", noise(4, 4))
+    project.pack("--set", "format=bc3", "--format", "pixi")
+    assert project.manifest()["settings"]["format"] == "bc3" and project.manifest()["files"]
+
+
 def test_phaser_turns_rotation_off_and_says_so_once(project):
     project.write("a/1.png", noise(5, 9))
     project.write("b/1.png", noise(9, 5, 1))

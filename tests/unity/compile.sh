@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# usage: compile.sh FOLDER
+# Compiles the package as Unity would, one assembly for each definition, and the driver of the tests.
+set -euo pipefail
+out=$(realpath "$1")
+cd "$(dirname "$0")"
+package=../../clients/unity
+compile() {
+    mcs -langversion:7.2 -warn:4 -warnaserror -lib:"$out" "$@"
+}
+compile -target:library -out:"$out/Atlasd.Client.dll" "$package"/Client/*.cs
+compile -target:library -out:"$out/Unity.dll" declarations/*.cs
+compile -target:library -out:"$out/Atlasd.Editor.dll" -r:Atlasd.Client.dll,Unity.dll "$package"/Editor/*.cs
+compile -out:"$out/Driver.exe" -r:Atlasd.Client.dll,Unity.dll,Atlasd.Editor.dll Driver.cs

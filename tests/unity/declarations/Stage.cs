@@ -1,0 +1,16 @@
+using System.Collections.Generic;
+
+// Not Unity's: what the tests set for the declarations to answer, and what those were asked to do.
+// The declarations hold only what the package uses. Beside each is what it was checked against: a file of Unity's
+// reference source (github.com/Unity-Technologies/UnityCsReference), or "docs", a page of its scripting reference.
+public static class Stage {
+    public static readonly List<object[]> Calls = new List<object[]>();
+    public static readonly Dictionary<string, UnityEngine.Object> Assets = new Dictionary<string, UnityEngine.Object>();
+    public static readonly Dictionary<string, string> Preferences = new Dictionary<string, string>();
+    public static string Project, ChosenFile;
+    public static string Click; // the button or menu entry that the user picks in the next OnGUI
+    public static bool Cancel;
+    public static UnityEditor.EditorWindow Window;
+
+    public static void Note(params object[] call) => Calls.Add(call);
+}

@@ -1,0 +1,12 @@
+#pragma once
+// Draws a model's textures again for a new layout. Materials on one page share one image for each slot.
+
+#include "uv/model.h"
+#include "uv/pack.h"
+
+enum { BAKE_MAX_IMAGES = 1024 };
+
+// Call it while the surface still has its old UVs. The caller calls baked_free, also after a failure.
+bool bake_textures(const Model *model, const Islands *islands, const Packing *packing, int size, const Workers *workers,
+                   Baked *baked, Error *error);
+void baked_free(Baked *baked);

@@ -1,0 +1,133 @@
+#include "uv/easel.h"
+
+#include "image/bleed.h"
+#include "image/page_png.h"
+#include "uv/raster.h"
+
+enum { MAX_ZOOM = 8, MAX_ZOOMED_SIDE = 16384 };
+
+bool easel_create(Size size, Easel *easel, Error *error) {
+    *easel = (Easel){0};
+    return image_create(size, &easel->colour, error);
+}
+
+void easel_free(Easel *easel) {
+    image_free(&easel->colour);
+    image_free(&easel->alpha);
+}
+
+bool easel_prepare(Easel *easel, EaselSource *source, Error *error) {
+    bool grey = true, opaque = true;
+    for (int64_t i = 0; i < size_area(source->image->size); i++) {
+        Texel texel = source->image->texels[i];
+        grey &= texel.r == texel.g && texel.g == texel.b;
+        opaque &= texel.a == UINT8_MAX;
+    }
+    source->sampling.directional &= !grey;
+    if (opaque || easel->alpha.texels)
+        return true;
+    if (!image_create(easel->colour.size, &easel->alpha, error))
+        return false;
+    for (int64_t i = 0; i < size_area(easel->colour.size); i++)
+        easel->alpha.texels[i] = (Texel){.r = easel->colour.texels[i].a, .a = easel->colour.texels[i].a};
+    return true;
+}
+
+static int wrapped(double texel, int length, Wrap wrap) {
+    if (texel >= 0 && texel < length)
+        return (int)texel;
+    if (wrap == WRAP_CLAMP || !isfinite(texel))
+        return texel < 0 ? 0 : length - 1;
+    int period = wrap == WRAP_MIRROR ? 2 * length : length, at = ((int)fmod(texel, period) + period) % period;
+    return at < length ? at : period - 1 - at;
+}
+
+typedef struct {
+    float r, g, b, a, weight;
+} Sum;
+
+static void add_texel(Sum *sum, Texel texel, float weight) {
+    *sum = (Sum){sum->r + weight * texel.r, sum->g + weight * texel.g, sum->b + weight * texel.b,
+                 sum->a + weight * texel.a, sum->weight + weight};
+}
+
+// Reads the texture as a GPU would.
+static void add_sample(Sum *sum, const EaselSource *source, Vec2 uv) {
+    const Sampling *sampling = &source->sampling;
+    Size size = source->image->size;
+    Vec2 at =
+        vec2_add(vec2_add(vec2_scaled(sampling->across, uv.x), vec2_scaled(sampling->down, uv.y)), sampling->offset);
+    double centre = sampling->nearest ? 0 : 0.5, x = at.x * size.width - centre, y = at.y * size.height - centre;
+    double left = floor(x), top = floor(y);
+    bool blends = !sampling->nearest && isfinite(x + y);
+    float across = blends ? (float)(x - left) : 0, down = blends ? (float)(y - top) : 0;
+    int columns[2] = {wrapped(left, size.width, sampling->wrap_u), wrapped(left + 1, size.width, sampling->wrap_u)};
+    for (int row = 0; row < 2; row++) {
+        const Texel *texels = image_row(source->image, wrapped(top + row, size.height, sampling->wrap_v));
+        float weight = row ? down : 1 - down;
+        add_texel(sum, texels[columns[0]], weight * (1 - across));
+        add_texel(sum, texels[columns[1]], weight * across);
+    }
+}
+
+static uint8_t to_byte(double value) {
+    return (uint8_t)CLAMP(value + 0.5, 0, UINT8_MAX);
+}
+
+// A direction keeps its place on the surface by turning against the tangent.
+static void put(Easel *easel, int x, int y, Sum sum, Vec2 tangent_turn) {
+    const double middle = UINT8_MAX / 2.0, share = 1 / sum.weight;
+    Vec2 direction =
+        vec2_turned((Vec2){sum.r * share - middle, sum.g * share - middle}, vec2_opposite_turn(tangent_turn));
+    image_row(&easel->colour, y)[x] =
+        (Texel){to_byte(direction.x + middle), to_byte(direction.y + middle), to_byte(sum.b * share), UINT8_MAX};
+    if (easel->alpha.texels)
+        image_row(&easel->alpha, y)[x] = (Texel){.r = to_byte(sum.a * share), .a = UINT8_MAX};
+}
+
+// Samples to a side of a texel: enough to reach each texel of the texture where the island has shrunk.
+static int zoom_for(const EaselSource *source, Similarity to_texels, Rect box) {
+    const Sampling *sampling = &source->sampling;
+    Size size = source->image->size;
+    double across = vec2_length((Vec2){sampling->across.x * size.width, sampling->across.y * size.height});
+    double down = vec2_length((Vec2){sampling->down.x * size.width, sampling->down.y * size.height});
+    double wanted = ceil(MAX(across, down) / vec2_length(to_texels.turn) - 0.25);
+    int most = CLAMP(MAX_ZOOMED_SIDE / MAX(MAX(box.width, box.height), 1), 1, MAX_ZOOM);
+    return wanted >= most ? most : wanted > 1 ? (int)wanted : 1;
+}
+
+// Only samples on the island count, so whatever lay beside it in the old texture stays out.
+void easel_draw(Easel *easel, const EaselSource *source, const Surface *surface, const Island *island,
+                Similarity to_texels) {
+    Rect box = island_box(surface, island, to_texels, easel->colour.size);
+    int zoom = zoom_for(source, to_texels, box);
+    Mask mask = island_mask(surface, island, to_texels, box, zoom);
+    Similarity to_uv = similarity_then((Similarity){{1.0 / zoom, 0}, {box.x, box.y}}, similarity_inverse(to_texels));
+    Vec2 turn = source->sampling.directional ? island_tangent_turn(island, to_texels) : NO_TURN;
+    Bounds bounds = island->bounds;
+    Sum *sums = NEW(Sum, (size_t)box.width);
+    for (int y = 0; y < mask.size.height; y++) {
+        for (const Run *run = mask.runs + mask.rows[y]; run < mask.runs + mask.rows[y + 1]; run++)
+            for (int x = run->start; x < run->end; x++) {
+                Vec2 uv = similarity_apply(to_uv, (Vec2){x + 0.5, y + 0.5});
+                add_sample(&sums[x / zoom], source,
+                           (Vec2){CLAMP(uv.x, bounds.low.x, bounds.high.x), CLAMP(uv.y, bounds.low.y, bounds.high.y)});
+            }
+        for (int x = 0; (y + 1) % zoom == 0 && x < box.width; x++) {
+            if (sums[x].weight > 0)
+                put(easel, box.x + x, box.y + y / zoom, sums[x], turn);
+            sums[x] = (Sum){0};
+        }
+    }
+    free(sums);
+    mask_free(&mask);
+}
+
+void easel_finish(Easel *easel, const Workers *workers, Buffer *png) {
+    bleed_everywhere(&easel->colour, workers);
+    if (easel->alpha.texels)
+        bleed_everywhere(&easel->alpha, workers);
+    for (int64_t i = 0; i < size_area(easel->colour.size); i++)
+        easel->colour.texels[i].a = easel->alpha.texels ? easel->alpha.texels[i].r : UINT8_MAX;
+    page_png_encode(&easel->colour, PNG_FAST, workers, png);
+}

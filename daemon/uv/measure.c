@@ -1,0 +1,50 @@
+#include "uv/measure.h"
+
+bool measure_counts(const Measurement *measurement, const Island *island) {
+    double texels = island->uv_area * measurement->size * measurement->size;
+    double due = island->world_area * measurement->reference * measurement->reference;
+    return !island->degenerate && MAX(texels, due) >= MEASURE_MIN_TEXELS;
+}
+
+// Half the reference is as far off as twice the reference.
+static double distance(const Measurement *measurement, const Island *island) {
+    double ratio = island_density(island, measurement->size) / measurement->reference;
+    return MAX(ratio, 1 / ratio);
+}
+
+static void rank(Densities *densities, const Measurement *measurement, const Islands *islands, uint32_t number) {
+    double own = distance(measurement, &islands->items[number]);
+    size_t place = densities->worst_count;
+    for (; place > 0 && distance(measurement, &islands->items[densities->worst[place - 1]]) < own; place--)
+        if (place < MEASURE_WORST)
+            densities->worst[place] = densities->worst[place - 1];
+    if (place < MEASURE_WORST)
+        densities->worst[place] = number;
+    densities->worst_count = MIN(densities->worst_count + 1, MEASURE_WORST);
+}
+
+static void include(Densities *densities, const Measurement *measurement, const Islands *islands, uint32_t number) {
+    const Island *island = &islands->items[number];
+    densities->islands++;
+    densities->coverage += island->uv_area;
+    if (!measure_counts(measurement, island))
+        return;
+    double density = island_density(island, measurement->size);
+    densities->lowest = densities->counted++ ? MIN(densities->lowest, density) : density;
+    densities->highest = MAX(densities->highest, density);
+    densities->mean += (density - densities->mean) / (double)densities->counted;
+    densities->spread = densities->mean > 0 ? (densities->highest - densities->lowest) / densities->mean : 0;
+    rank(densities, measurement, islands, number);
+}
+
+Measurement measure_islands(const Surface *surface, const Islands *islands, int size) {
+    Measurement measurement = {.size = size,
+                               .reference = islands_reference(islands, size),
+                               .materials = NEW(Densities, surface->materials.count)};
+    for (uint32_t i = 0; i < islands->count; i++) {
+        measurement.degenerate += islands->items[i].degenerate;
+        include(&measurement.whole, &measurement, islands, i);
+        include(&measurement.materials[islands->items[i].material], &measurement, islands, i);
+    }
+    return measurement;
+}

@@ -1,0 +1,31 @@
+#pragma once
+// Texel density as the triangles have it. Nothing here knows how the islands were packed.
+
+#include "uv/islands.h"
+
+enum { MEASURE_WORST = 5 };
+#define MEASURE_MIN_TEXELS 4.0
+
+// Of the islands that count: see measure_counts.
+typedef struct {
+    size_t islands, counted;
+    double mean, lowest, highest;
+    double spread;                 // the range over the mean
+    double coverage;               // UV area, where a page is 1
+    uint32_t worst[MEASURE_WORST]; // the islands farthest from the reference, farthest first
+    size_t worst_count;
+} Densities;
+
+typedef struct {
+    int size;
+    double reference;
+    size_t degenerate;
+    Densities whole;
+    Densities *materials; // one for each; the owner frees it
+} Measurement;
+
+Measurement measure_islands(const Surface *surface, const Islands *islands, int size);
+
+// False for a degenerate island, and for a speck: one that is under MEASURE_MIN_TEXELS and would be so at the
+// reference density too. A speck's figure is mostly the rounding of its UVs.
+bool measure_counts(const Measurement *measurement, const Island *island);

@@ -1,0 +1,10 @@
+#pragma once
+// A picture of a UV layout: green at the reference density, blue at half of it or less, red at twice or more.
+
+#include "base/buffer.h"
+#include "common/workers.h"
+#include "uv/islands.h"
+
+// Shows every tile that holds an island, and with `page_per_material` a panel for each family of materials.
+bool preview_draw(const Surface *surface, const Islands *islands, int size, bool page_per_material,
+                  const Workers *workers, Buffer *png, Error *error);

@@ -44,7 +44,7 @@ static json_t *read_any(const char *text) {
 }
 
 // The last name stays as it is typed: where it is a link, a file's siblings lie beside the link.
-static json_t *read_path(const char *text) {
+json_t *arguments_path(const char *text) {
     const char *name = text_file_name(text);
     bool plain = name[0] && !text_equal(name, ".") && !text_equal(name, "..");
     Buffer path = {0};
@@ -60,7 +60,8 @@ static json_t *read_path(const char *text) {
 
 // A script that is not in the current folder is left for the daemon to find in the project.
 static json_t *read_policy(const char *text) {
-    return text_has_extension(text, ".lua") && access(text, F_OK) == 0 ? read_path(text) : json_string_nocheck(text);
+    return text_has_extension(text, ".lua") && access(text, F_OK) == 0 ? arguments_path(text)
+                                                                       : json_string_nocheck(text);
 }
 
 static json_t *read_value(ValueKind kind, const char *text, json_t *earlier) {
@@ -71,7 +72,7 @@ static json_t *read_value(ValueKind kind, const char *text, json_t *earlier) {
     case VALUE_TEXT:
         return json_string_nocheck(text);
     case VALUE_PATH:
-        return read_path(text);
+        return arguments_path(text);
     case VALUE_POLICY:
         return read_policy(text);
     case VALUE_LIST:
@@ -96,10 +97,24 @@ static bool set_setting(json_t *params, const char *text, Error *error) {
     return true;
 }
 
+// The name is the user's own, and may hold any character.
+static bool add_pair(json_t *params, const Option *option, const char *text, Error *error) {
+    const char *equals = strrchr(text, '=');
+    if (!equals)
+        return REFUSE(error, "--%s takes %s, not `%s`", option->name, option->value, text);
+    if (!json_object_get(params, option->key))
+        json_object_set_new(params, option->key, json_object());
+    json_object_setn_new_nocheck(json_object_get(params, option->key), text, (size_t)(equals - text),
+                                 read_scalar(equals + 1, strlen(equals + 1)));
+    return true;
+}
+
 static bool set_option(Cli *cli, const Option *option, const char *text, Error *error) {
     json_t *map = option->own ? cli->own : cli->params;
     if (option->kind == VALUE_SETTING)
         return set_setting(map, text, error);
+    if (option->kind == VALUE_PAIRS)
+        return add_pair(map, option, text, error);
     json_t *value = read_value(option->kind, text, json_object_get(map, option->key));
     json_object_set_new(map, option->key, value);
     if (option->kind == VALUE_INTEGER && !json_is_integer(value))

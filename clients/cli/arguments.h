@@ -8,3 +8,4 @@
 bool arguments_read(Cli *cli, char **words, Error *error);
 
 bool command_takes(const Command *command, const Option *option);
+json_t *arguments_path(const char *text); // absolute, as an option of VALUE_PATH gives it

@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 
-enum { PACKING = GROUP_PACK | GROUP_RUN | GROUP_NO_DAEMON };
+enum { PACKING = GROUP_PACK | GROUP_RUN | GROUP_NO_DAEMON, UV = GROUP_UV_PACK | GROUP_UV_MEASURE };
 
 static const Command COMMANDS[] = {
     {"pack", "[PROJECT]", "Bring the atlases up to date, leaving unchanged sprites where they are",
@@ -16,6 +16,14 @@ static const Command COMMANDS[] = {
      "atlasctl outline art hero/idle", GROUP_OUTLINE | GROUP_NO_DAEMON, command_outline},
     {"view", "[PROJECT]", "Open the packer window in a browser, and pack after every change",
      "atlasctl view art -o out --policy tight", GROUP_PACK | GROUP_VIEW | GROUP_NO_DAEMON, command_view},
+    {"uv pack", "MESH", "Repack the UV islands of a .glb, .gltf or .obj at one texel density",
+     "atlasctl uv pack hero.glb -o packed.glb --size 2048 --bake --preview layout.png\n"
+     "atlasctl uv pack hero.glb -o packed.glb --weight Face=2\n"
+     "atlasctl uv pack ship.obj -o packed.obj --density 512 --overflow tiles",
+     GROUP_UV_PACK | GROUP_NO_DAEMON, command_uv_pack},
+    {"uv measure", "MESH", "Measure the texel density of a mesh's UV islands",
+     "atlasctl uv measure hero.glb --size 2048 --max-spread 5%", GROUP_UV_MEASURE | GROUP_NO_DAEMON,
+     command_uv_measure},
     {"start", "[PROJECT]", "Start the project's daemon, and print how to reach it", "atlasctl start art --tcp --json",
      GROUP_START, command_start},
     {"status", "[PROJECT]", "Show whether the daemon runs, and what it is doing", NULL, 0, command_status},
@@ -49,7 +57,8 @@ static const Option OPTIONS[] = {
           "Pack rectangles, outlines or horizontal slices"),
     PARAM("algorithm", "auto|maxrects|guillotine|shelf|quad", "algorithm", VALUE_TEXT, GROUP_PACK,
           "The rectangle packer (auto)"),
-    PARAM("effort", "fast|normal|best", "effort", VALUE_TEXT, GROUP_PACK, "How long to search for a layout (normal)"),
+    PARAM("effort", "fast|normal|best", "effort", VALUE_TEXT, GROUP_PACK | GROUP_UV_PACK,
+          "How long to search for a layout (normal)"),
     PARAM("rotate", NULL, "rotate", VALUE_TRUE, GROUP_PACK, "Let sprites turn and flip"),
     PARAM("no-rotate", NULL, "rotate", VALUE_FALSE, GROUP_PACK, "Keep every sprite upright"),
     PARAM("trim", NULL, "trim", VALUE_TRUE, GROUP_PACK, "Cut off clear borders (the default)"),
@@ -77,7 +86,8 @@ static const Option OPTIONS[] = {
     PARAM("set", "KEY=VALUE", NULL, VALUE_SETTING, GROUP_PACK, "Any setting, such as filter=point or pivot=0.5,1"),
     PARAM("target", "NAME", "target", VALUE_TEXT, GROUP_PACK, "The Unity platform whose overrides apply (Standalone)"),
     PARAM("for", "play|build", "for", VALUE_TEXT, GROUP_PACK, "Pack only if the project's packing mode says so"),
-    {"jobs", "N", "jobs", "The most threads to use (every core)", GROUP_PACK, VALUE_INTEGER, 'j', false},
+    {"jobs", "N", "jobs", "The most threads to use (every core)", GROUP_PACK | GROUP_UV_PACK, VALUE_INTEGER, 'j',
+     false},
     OWN("watch", NULL, "watch", VALUE_TRUE, GROUP_RUN, "Pack again after every change, until Ctrl-C"),
     PARAM("check", NULL, "check", VALUE_TRUE, GROUP_RUN, "Write no atlas, and fail if the output is stale"),
     OWN("depfile", "FILE", "depfile", VALUE_TEXT, GROUP_RUN, "Write the pack's inputs for Make or Ninja"),
@@ -85,6 +95,26 @@ static const Option OPTIONS[] = {
     PARAM("atlas", "NAME", "atlas", VALUE_TEXT, GROUP_OUTLINE, "The atlas to look in, where several hold the sprite"),
     OWN("no-open", NULL, "no_open", VALUE_TRUE, GROUP_VIEW, "Only print the window's address"),
     OWN("port", "N", "port", VALUE_INTEGER, GROUP_VIEW, "The loopback port to serve the window on (any free one)"),
+    {"output", "FILE", "output", "The mesh to write", GROUP_UV_PACK, VALUE_PATH, 'o', false},
+    PARAM("size", "N", "size", VALUE_INTEGER, UV, "The side of the texture, in texels (1024)"),
+    PARAM("margin", "N", "margin", VALUE_INTEGER, GROUP_UV_PACK, "Texels between islands; half of it to the edge (4)"),
+    PARAM("density", "auto|keep|reference|N", "density", VALUE_ANY, GROUP_UV_PACK,
+          "Texels per world unit (auto: the most that fits)"),
+    PARAM("weight", "ISLAND=N", "weights", VALUE_PAIRS, GROUP_UV_PACK,
+          "Multiply the density of an island, or of a material by name"),
+    PARAM("override", "MATERIAL=N", "overrides", VALUE_PAIRS, GROUP_UV_PACK,
+          "Give a material its own density; 0 is the reference"),
+    PARAM("overflow", "scale|tiles|refuse", "overflow", VALUE_TEXT, GROUP_UV_PACK,
+          "What to do where the density does not fit (scale)"),
+    PARAM("page-per-material", NULL, "page_per_material", VALUE_TRUE, UV, "Give each material a texture of its own"),
+    PARAM("stack", NULL, "stack", VALUE_TRUE, GROUP_UV_PACK, "Let equal islands share texels"),
+    PARAM("turns", "any|quarter|none", "turns", VALUE_TEXT, GROUP_UV_PACK, "How islands may turn (any)"),
+    PARAM("uv-set", "N", "uv_set", VALUE_INTEGER, UV, "Which of glTF's TEXCOORD sets to use (0)"),
+    PARAM("bake", NULL, "bake", VALUE_TRUE, GROUP_UV_PACK, "Redraw the materials' textures for the new layout"),
+    PARAM("preview", "FILE.png", "preview", VALUE_PATH, UV, "Draw the layout, coloured by density"),
+    PARAM("overwrite", NULL, "overwrite", VALUE_TRUE, UV, "Allow replacing the input's own files"),
+    PARAM("max-spread", "N|N%", "max_spread", VALUE_ANY, GROUP_UV_MEASURE, "Fail if the spread of densities is larger"),
+    OWN("islands", NULL, "islands", VALUE_TRUE, GROUP_UV_MEASURE, "List every island, not only the worst"),
     OWN("tcp", NULL, "tcp", VALUE_TRUE, GROUP_START, "Also listen on a loopback port, behind a token"),
     OWN("no-daemon", NULL, "no_daemon", VALUE_TRUE, GROUP_NO_DAEMON, "Leave no process running afterwards"),
     OWN("cache", "DIR", "cache", VALUE_PATH, GROUP_COMMON,

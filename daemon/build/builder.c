@@ -4,6 +4,7 @@
 #include "build/pack.h"
 #include "build/queries.h"
 #include "build/supplied_shapes.h"
+#include "build/uv_methods.h"
 
 static const Method METHODS[] = {
     {"pack", METHOD_JOB, pack_method},
@@ -20,6 +21,8 @@ static const Method METHODS[] = {
     {"cache.verify", METHOD_JOB, cache_method_verify},
     {"cache.gc", METHOD_JOB, cache_method_gc},
     {"cache.clear", METHOD_JOB, cache_method_clear},
+    {"uv.pack", METHOD_JOB, uv_method_pack},
+    {"uv.measure", METHOD_JOB, uv_method_measure},
     {0},
 };
 

@@ -17,7 +17,7 @@ int64_t figures_page_bytes(const Atlas *atlas, const Page *page) {
         level = (Size){MAX(level.width / 2, 1), MAX(level.height / 2, 1)};
         bytes += format_bytes(format, level.width, level.height);
     }
-    return bytes * (int64_t)(atlas->secondary_count + 1) * (settings->alpha_split && format == FORMAT_ETC1 ? 2 : 1);
+    return bytes * (int64_t)(atlas->secondary_count + 1) * (settings->alpha_split ? 2 : 1);
 }
 
 static int64_t padded_area(Rect rect, int padding) {

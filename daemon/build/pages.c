@@ -54,8 +54,7 @@ static void name_files(const Draft *draft, Sheet *sheet) {
     sheet->names[IMAGE_FILE] = arena_format(arena, "%s.png", start);
     if (settings->container)
         sheet->names[TEXTURE_FILE] = arena_format(arena, "%s.%s", start, container);
-    if (settings->container && settings->alpha_split &&
-        texture_settings(settings, 0, TEXTURE_FILE).format == FORMAT_ETC1)
+    if (settings->container && settings->alpha_split)
         sheet->names[ALPHA_FILE] = arena_format(arena, "%s.alpha.%s", start, container);
 }
 

@@ -83,15 +83,14 @@ static void gather_secondary_names(Pack *pack, Plan *plan) {
     sort_items(atlas->secondary_names, atlas->secondary_count, sizeof(const char *), compare_texts);
 }
 
-static Atlas describe_atlas(Pack *pack, const Group *group, const char *stem, float scale) {
+static Atlas describe_atlas(Pack *pack, const Project *project, const Group *group, const char *stem, float scale) {
     const Request *request = &pack->request;
-    Settings settings = {.atlas = group->settings};
-    if (request->purpose == PURPOSE_BUILD)
-        settings.atlas.png = PNG_SMALLEST;
-    settings_overlay(&settings, &request->flags);
+    AtlasSettings settings = policy_settings_under(project, group, &request->flags);
+    if (request->purpose == PURPOSE_BUILD && !settings_states(&request->flags, "png"))
+        settings.png = PNG_SMALLEST;
     Atlas atlas = {.variant = scale == 1 ? "" : arena_format(&pack->arena, "@%gx", scale),
                    .resolution = scale,
-                   .settings = settings.atlas,
+                   .settings = settings,
                    .whole_animations = export_limits(request->exports.set).animation_on_one_page};
     atlas.name = arena_format(&pack->arena, "%s%s", group->name, atlas.variant);
     atlas.stem = arena_format(&pack->arena, "%s%s", stem, atlas.variant);
@@ -154,7 +153,7 @@ static void compute_keys(const Pack *pack, const Policy *policy, Plan *plan) {
 }
 
 static Plan plan_atlas(Pack *pack, const Project *project, const Group *group, const char *stem, float scale) {
-    Plan plan = {.atlas = describe_atlas(pack, group, stem, scale),
+    Plan plan = {.atlas = describe_atlas(pack, project, group, stem, scale),
                  .inputs = ARENA_NEW(&pack->arena, Input, group->member_count),
                  .input_count = group->member_count};
     plan.manifest_name = arena_format(&pack->arena, "%s" MANIFEST_SUFFIX, plan.atlas.stem);

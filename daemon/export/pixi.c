@@ -6,7 +6,7 @@
 
 // Pixi swaps red and blue in an uncompressed DDS file, and takes the alpha of every one as straight.
 static bool draws_gpu_files(const AtlasSettings *settings) {
-    return settings->container == CONTAINER_DDS && !settings->premultiplied &&
+    return settings->container == CONTAINER_DDS && !settings->premultiplied && !settings->alpha_split &&
            format_is_compressed(format_written_as(settings->format, CONTAINER_DDS));
 }
 

@@ -93,14 +93,42 @@ static const char *atlas_name(const Rules *rules, const char *tag, Arena *arena)
     return length ? memcpy(arena_new(arena, length + 1, 1), name, length) : "(unnamed)";
 }
 
-void atlas_settings_settle(AtlasSettings *settings, bool padding_is_stated) {
+static bool can_split_alpha(TextureFormat format) {
+    return format == FORMAT_ETC1 || format == FORMAT_ETC1_CRUNCHED;
+}
+
+static void atlas_settings_settle(AtlasSettings *settings, bool padding_is_stated) {
     if (settings->mipmaps && !padding_is_stated)
         settings->padding = MIPMAP_PADDING;
     if (!format_is_compressed(settings->format))
         settings->compression_quality = 0;
-    if (settings->format != FORMAT_ETC1 && settings->format != FORMAT_ETC1_CRUNCHED)
+    if (!can_split_alpha(settings->format))
         settings->alpha_split = false;
     settings->aniso = settings->mipmaps ? MAX(settings->aniso, 1) : 1;
+}
+
+AtlasSettings group_unsettled(const Project *project, const Group *group) {
+    AtlasSettings settings = group->settings;
+    bool has_quality = format_is_compressed(settings.format);
+    for (size_t i = 0; i < group->member_count; i++) {
+        const AtlasSettings *own = &project->importers[group->members[i].importer].settings.atlas;
+        if (!has_quality)
+            settings.compression_quality = MAX(i ? settings.compression_quality : 0, own->compression_quality);
+        if (!can_split_alpha(settings.format))
+            settings.alpha_split |= own->alpha_split;
+        if (!settings.mipmaps)
+            settings.aniso = MAX(settings.aniso, own->aniso);
+    }
+    return settings;
+}
+
+AtlasSettings group_settled(const Project *project, const Group *group, const Settings *layer, bool keeps_padding) {
+    Settings settings = {.atlas = group_unsettled(project, group)};
+    settings_overlay(&settings, layer);
+    for (size_t i = 0; i < group->member_count; i++)
+        settings.stated |= project->importers[group->members[i].importer].settings.stated;
+    atlas_settings_settle(&settings.atlas, keeps_padding || settings_states(&settings, "padding"));
+    return settings.atlas;
 }
 
 // What two importers must agree on to share an atlas. Aniso and a .meta's wish for bleeding are merged instead.

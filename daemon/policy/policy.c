@@ -17,3 +17,7 @@ bool policy_group(const Policy *policy, const char *target, const Project *proje
     built_in_group(policy, project, arena, grouping);
     return true;
 }
+
+AtlasSettings policy_settings_under(const Project *project, const Group *group, const Settings *flags) {
+    return flags->stated ? group_settled(project, group, flags, group->settings.mipmaps) : group->settings;
+}

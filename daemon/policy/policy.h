@@ -39,3 +39,7 @@ bool policy_from_script(const char *name, Bytes script, const Workers *workers, 
 
 bool policy_group(const Policy *policy, const char *target, const Project *project, const Workers *workers,
                   Arena *arena, Grouping *grouping, Error *error);
+
+// A group's settings under a request's flags, with what follows from those: a compressed format has a quality, and
+// mipmaps have their padding.
+AtlasSettings policy_settings_under(const Project *project, const Group *group, const Settings *flags);

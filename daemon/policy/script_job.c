@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "policy/built_in.h"
 #include "policy/script_settings.h"
-#include "texture/format.h"
 
 // The upvalues of every function here. NUMBERS maps the table of each sprite and importer to its place.
 enum { JOB = 1, SPRITES, SPRITE_NUMBERS, IMPORTER_NUMBERS, ATLAS_NUMBERS, UPVALUE_COUNT = ATLAS_NUMBERS };
@@ -113,7 +112,8 @@ static void push_group(lua_State *lua, const Group *group) {
     uint32_t atlas = add_named_atlas(lua, lua_gettop(lua));
     job->atlases.items[atlas - 1].base = arena_copy(&job->arena, &group->settings, 1, sizeof group->settings);
     lua_setfield(lua, -2, "name");
-    script_push_atlas_settings(lua, &group->settings);
+    AtlasSettings settings = group_unsettled(job->project, group); // a script may copy them and change the format
+    script_push_atlas_settings(lua, &settings);
     lua_setfield(lua, -2, "settings");
     lua_createtable(lua, (int)group->member_count, 0);
     for (size_t i = 0; i < group->member_count; i++) {
@@ -284,18 +284,6 @@ static AtlasSettings agreed_settings(const Project *project, const Group *group)
     return agreed;
 }
 
-static AtlasSettings final_settings(const Project *project, const JobAtlas *atlas, const Group *group) {
-    Settings settings = {.atlas = atlas->base ? *atlas->base : agreed_settings(project, group)};
-    if (!format_is_compressed(settings.atlas.format)) // the script may now choose a format that needs one
-        settings.atlas.compression_quality = settings_defaults().atlas.compression_quality;
-    settings_overlay(&settings, &atlas->stated);
-    uint64_t stated = settings.stated;
-    for (size_t i = 0; i < group->member_count; i++)
-        stated |= project->importers[group->members[i].importer].settings.stated;
-    atlas_settings_settle(&settings.atlas, stated & settings_bit("padding"));
-    return settings.atlas;
-}
-
 Grouping job_grouping(Job *job) {
     Group *groups = ARENA_NEW(&job->arena, Group, job->atlases.count + 1); // the first gathers those in no atlas
     for (size_t i = 0; i < job->sprite_count; i++)
@@ -311,8 +299,10 @@ Grouping job_grouping(Job *job) {
         Group group = groups[i + 1];
         if (!group.member_count)
             continue;
-        group.name = job->atlases.items[i].name;
-        group.settings = final_settings(job->project, &job->atlases.items[i], &group);
+        const JobAtlas *atlas = &job->atlases.items[i];
+        group.name = atlas->name;
+        group.settings = atlas->base ? *atlas->base : agreed_settings(job->project, &group);
+        group.settings = group_settled(job->project, &group, &atlas->stated, false);
         grouping.groups[grouping.count++] = group;
     }
     return grouping;

@@ -50,18 +50,22 @@ static bool has_prefix(const char *tag) {
     return text_starts_with(tag, TAG_PREFIX_TIGHT) || text_starts_with(tag, TAG_PREFIX_RECT);
 }
 
-// Forgets the values that have no effect, so that changing them dirties nothing.
+// Forgets the values of Unity's files that have no effect, so that changing them dirties nothing. Those of atlasd.yaml
+// stay, for a script or a flag that gives them one.
 static void settle(const Drafts *drafts) {
-    const Settings built_in = settings_defaults();
-    uint64_t mode_bit = settings_bit("mode");
+    Settings defaults = settings_defaults();
+    settings_overlay(&defaults, &drafts->request->config->defaults);
+    uint64_t mode_bit = settings_bit("mode"), aniso_bit = settings_bit("aniso");
+    uint64_t quality_bit = settings_bit("compression_quality");
     for (size_t i = 0; i < drafts->count; i++) {
         Importer *importer = &drafts->importers[i];
         const Draft *draft = &drafts->drafts[i];
         AtlasSettings *atlas = &importer->settings.atlas;
-        if (!atlas->mipmaps)
-            atlas->aniso = built_in.atlas.aniso;
-        if (atlas->compression_quality != built_in.atlas.compression_quality && !format_is_compressed(atlas->format))
-            atlas->compression_quality = built_in.atlas.compression_quality;
+        if (!atlas->mipmaps && !(draft->ruled & aniso_bit))
+            atlas->aniso = defaults.atlas.aniso;
+        if (atlas->compression_quality != defaults.atlas.compression_quality && !(draft->ruled & quality_bit) &&
+            !format_is_compressed(atlas->format))
+            atlas->compression_quality = defaults.atlas.compression_quality;
         bool mode_is_default = importer->settings.stated & ~draft->ruled & mode_bit && !draft->atlas;
         if (mode_is_default && importer->tag && has_prefix(importer->tag)) // the tag is the more particular wish
             importer->settings.stated &= ~mode_bit;

@@ -188,6 +188,13 @@ def test_etc1_gets_its_alpha_as_a_grey_page(packed):
     assert "alpha_texture" not in packed.manifest("etc1")["pages"][0]
 
 
+def test_split_alpha_is_kept_where_etc1_is_written_as_bc1(project):
+    add_atlases(project, {"art": (PAINTED, {"texture_format": "etc1", "alpha_split": True})})
+    project.pack("--no-daemon", "--container", "dds")
+    grey = decode_dds(texture_path(project, "art", "alpha_texture"))
+    assert psnr(grey[..., :3] - page_of(project, "art")[..., 3:]) >= 30
+
+
 def test_no_etc2_block_is_worse_than_in_etc1(packed):
     """A wrong bit in one of ETC2's own modes would ruin the blocks that take it."""
     page = page_of(packed, "etc1_linear")

@@ -36,6 +36,22 @@ def test_rules_give_tags_and_settings_and_flags_win(art):
     assert art.manifest("UI")["settings"]["padding"] == 5
 
 
+@pytest.mark.parametrize("defaults, flags, expected", [
+    ("", "--texture-format bc3", {"compression_quality": 50}),
+    ("compression_quality: 90", "--texture-format bc3", {"compression_quality": 90}),
+    ("format: bc3", "--texture-format rgba32", {"compression_quality": 0}),
+    ("format: etc1, alpha_split: true", "--texture-format bc3", {"alpha_split": False}),
+    ("alpha_split: true", "--texture-format etc1", {"alpha_split": True}),
+    ("aniso: 4", "--set mipmaps=true", {"padding": 8, "aniso": 4}),
+    ("padding: 3", "--set mipmaps=true", {"padding": 3}),
+])
+def test_what_follows_from_a_setting_also_follows_from_its_flag(project, defaults, flags, expected):
+    project.write("a.png", noise(8, 8))
+    project.write("atlasd.yaml", f"defaults: {{{defaults}}}")
+    project.pack("--no-daemon", *flags.split())
+    assert expected.items() <= project.manifest()["settings"].items()
+
+
 def test_output_formats_and_scales_come_from_the_file(project):
     project.write("a.png", noise(8, 8))
     project.write("atlasd.yaml", "output: build\\atlases\nformats: [pixi]\nscales: [1, 0.5]\n")

@@ -60,11 +60,12 @@ typedef struct {
     Rect area;
 } View;
 
-static bool view_create(const Image *image, Rect area, Size size, ResizeFilter filter, View *view, Error *error) {
+static bool view_create(const Image *image, Rect area, Size size, ResizeFilter filter, bool srgb, View *view,
+                        Error *error) {
     *view = (View){.image = *image, .area = area};
     if (area.width == size.width && area.height == size.height)
         return true;
-    if (!image_resize(image, area, size, filter, &view->resized, error))
+    if (!image_resize(image, area, size, filter, srgb, &view->resized, error))
         return false;
     view->image = view->resized;
     view->area = (Rect){0, 0, size.width, size.height};
@@ -126,7 +127,7 @@ static bool cut_secondary(const Image *secondary, Size image_size, Rect area, Re
     part.x = MIN(part.x, secondary->size.width - part.width);
     part.y = MIN(part.y, secondary->size.height - part.height);
     View view;
-    if (!view_create(secondary, part, rect_size(facts.source_rect), filter, &view, error))
+    if (!view_create(secondary, part, rect_size(facts.source_rect), filter, false, &view, error))
         return false;
     *picture = picture_cut(&view.image, shifted(facts.trim, view.area.x, view.area.y), PICTURE_KEEP_ALL, NULL);
     image_free(&view.resized);
@@ -185,7 +186,8 @@ static bool cut_out(const Loading *loading, const Input *input, const Image *ima
     bool is_colour = atlas->filter != FILTER_POINT && !atlas->keep_channels;
     View view;
     if (!view_create(images, area, rect_size(cutout->facts.source_rect),
-                     is_colour ? (ResizeFilter)settings.resize_filter : data_filter, &view, error))
+                     is_colour ? (ResizeFilter)settings.resize_filter : data_filter, atlas->color_space == COLOR_SRGB,
+                     &view, error))
         return false;
     cut_colours(&view, atlas, &settings, input->mode, cutout);
     image_free(&view.resized);

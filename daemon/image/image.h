@@ -41,5 +41,7 @@ typedef enum {
     RESIZE_DATA, // bilinear, each channel by itself and as stored
 } ResizeFilter;
 
-// `area` of `source`, brought to `size`. Texels outside the area have no part in it.
-bool image_resize(const Image *source, Rect area, Size size, ResizeFilter filter, Image *resized, Error *error);
+// `area` of `source`, brought to `size`. Texels outside the area have no part in it. Without `srgb`, the stored values
+// are linear light already.
+bool image_resize(const Image *source, Rect area, Size size, ResizeFilter filter, bool srgb, Image *resized,
+                  Error *error);

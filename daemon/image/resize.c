@@ -14,10 +14,11 @@ static void resize_nearest(const Image *source, Rect area, Image *resized) {
     }
 }
 
-bool image_resize(const Image *source, Rect area, Size size, ResizeFilter filter, Image *resized, Error *error) {
+bool image_resize(const Image *source, Rect area, Size size, ResizeFilter filter, bool srgb, Image *resized,
+                  Error *error) {
     if (filter != RESIZE_NEAREST && (size.width != area.width || size.height != area.height)) {
         Resampling how = {.kernel = filter == RESIZE_MITCHELL ? KERNEL_MITCHELL : KERNEL_TRIANGLE,
-                          .srgb = filter != RESIZE_DATA,
+                          .srgb = srgb && filter != RESIZE_DATA,
                           .by_alpha = filter != RESIZE_DATA};
         return image_resample(source, area, size, how, resized, error);
     }

@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 
-from project import blob, noise, read_image
+from project import blob, box, noise, read_image
 
 CONFIG = """\
 policy: tight
@@ -58,6 +58,16 @@ def test_output_formats_and_scales_come_from_the_file(project):
     assert [atlas["name"] for atlas in project.json("pack")["atlases"]] == ["art", "art@0.5x"]
     project.out = project.root / "build/atlases"
     assert project.manifest()["files"]
+
+
+@pytest.mark.parametrize("space, mean", [("srgb", 188), ("linear", 100)])
+def test_resizing_follows_the_colour_space(project, space, mean):
+    texels = box(2, 2, (0, 0, 0, 255))
+    texels[0, :, :3] = 255 if space == "srgb" else 200
+    project.write("a.png", texels)
+    project.write("atlasd.yaml", f"defaults: {{max_texture_size: 1, color_space: {space}}}")
+    project.pack("--no-daemon")
+    assert project.page().tolist() == [[[mean, mean, mean, 255]]]
 
 
 def test_the_file_saved_in_other_ways_gives_the_same_atlases(art):

@@ -9,7 +9,7 @@
 #include "common/hash_index.h"
 
 // It is in every key of the cache. Raise it with any change to what a step stores or computes.
-#define ENGINE_VERSION "1"
+#define ENGINE_VERSION "2"
 
 typedef ARRAY(const char *) Names;
 

@@ -114,6 +114,9 @@ static bool read_words(const Parser *parser, const YamlNode *entry, const char *
 
 static bool read_setting(const Parser *parser, const YamlNode *entry, Settings *settings) {
     Words words;
+    if (entry->kind == YAML_MAP)
+        return REFUSE(parser, entry, "%s is not a map; write one value, or several as a list such as [1, 2]",
+                      entry->key);
     return read_words(parser, entry, ", ", &words) &&
            (settings_parse(settings, entry->key, words.items, words.count, parser->error) ||
             fail_on_line(parser, entry));
@@ -210,7 +213,7 @@ static bool read_rules(Parser *parser, const YamlNode *list, Config *config) {
 
 static bool read_defaults(Parser *parser, const YamlNode *map, Config *config) {
     if (map->kind != YAML_MAP && map->kind != YAML_NOTHING)
-        return REFUSE(parser, map, "defaults is a map of settings, such as {padding: 2}");
+        return REFUSE(parser, map, "defaults is a map of settings with a space after each colon, such as {padding: 2}");
     YAML_EACH (entry, map)
         if (text_index(entry->key, RULE_KEYS) > TAG)
             return REFUSE(parser, entry, "%s belongs in a rule, under rules", entry->key);
@@ -259,8 +262,7 @@ static bool read_packing(const Parser *parser, const YamlNode *entry, Config *co
     static const char *const MODES[] = {"disabled", "builds", "always", NULL};
     const char *nearest = text_nearest(entry->text, MODES);
     if (strcasecmp(entry->text, nearest) != 0)
-        return REFUSE(parser, entry, "packing is disabled, builds or always, not \"%s\"; did you mean \"%s\"?",
-                      entry->text, nearest);
+        return REFUSE(parser, entry, "packing is disabled, builds or always, not \"%s\"", entry->text);
     config->packing = (PackingMode)(PACKING_DISABLED + text_index(nearest, MODES));
     return true;
 }

@@ -171,8 +171,9 @@ static bool parse_number(const Field *field, const char *key, const char *word, 
     double number = strtod(word, &end);
     bool whole = field->kind == KIND_WHOLE;
     if (end == word || *end || !(number >= field->low && number <= field->high) || (whole && number != floor(number)))
-        return FAIL(error, ERROR_BAD_SETTINGS, NULL, "%s is a %snumber from %.10g to %.10g, not \"%s\"", key,
-                    whole ? "whole " : "", field->low, field->high, word);
+        return FAIL(error, ERROR_BAD_SETTINGS, NULL, "%s is a %snumber from %.10g to %.10g%s, not \"%s\"", key,
+                    whole ? "whole " : "", field->low, field->high, field->count > 1 ? " or a [list] of them" : "",
+                    word);
     *value = whole ? (Value){.whole = (int32_t)number} : (Value){.number = (float)number};
     return true;
 }

@@ -38,6 +38,7 @@ typedef struct {
     UnityFormat format;
     int32_t kind; // a UnityKind
     int32_t is_sprite, is_sheet, is_variant, has_settings;
+    int32_t flaw_line;
     int32_t packing; // a PackingMode
     int32_t padding; // the project's
     int32_t family;  // a UnityFamily
@@ -46,6 +47,7 @@ typedef struct {
 typedef struct {
     UnityValues values;
     const char *guid, *tag, *policy; // "" for none
+    const char *flaw; // a bad value of a texture without a tag: a fault only if something else gives it one; or ""
     // A sheet's sprites, with rects from the bottom left; or one, for a single sprite with an outline.
     ImportedSprite *sprites;
     UnitySecondary *secondaries;

@@ -20,6 +20,7 @@ void unity_file_to_digest(const UnityFile *file, Buffer *digest) {
     buffer_add_string(digest, file->guid);
     buffer_add_string(digest, file->tag);
     buffer_add_string(digest, file->policy);
+    buffer_add_string(digest, file->flaw);
     BUFFER_ADD_VALUE(digest, file->sprite_count);
     for (uint32_t i = 0; i < file->sprite_count; i++)
         add_sprite(&file->sprites[i], digest);
@@ -63,6 +64,7 @@ bool unity_file_from_digest(Bytes digest, Arena *arena, UnityFile *file) {
     file->guid = reader_string(&reader);
     file->tag = reader_string(&reader);
     file->policy = reader_string(&reader);
+    file->flaw = reader_string(&reader);
     file->sprites = take_array(&reader, sizeof(ImportedSprite), arena, &file->sprite_count);
     for (uint32_t i = 0; i < file->sprite_count; i++)
         take_sprite(&reader, arena, &file->sprites[i]);

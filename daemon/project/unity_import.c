@@ -92,6 +92,11 @@ static void apply_meta(const Drafts *drafts, const UnityEntry *entry, uint64_t b
         importer->fault = entry->source->fault;
         draft->meta_is_broken = true;
     } else if (meta->values.kind != UNITY_FOREIGN) {
+        if (meta->flaw[0]) {
+            Error flaw;
+            error_set(&flaw, ERROR_BAD_METADATA, entry->source->path, meta->values.flaw_line, "%s", meta->flaw);
+            drafts_fault(drafts, importer, &flaw);
+        }
         draft->meta = meta;
         draft->is_sprite = meta->values.is_sprite;
         importer->tag = meta->tag[0] ? meta->tag : importer->tag;

@@ -182,17 +182,9 @@ static void read_secondaries(const Parser *parser, const YamlNode *list) {
     }
 }
 
-static void read_texture(const Parser *parser, const YamlNode *importer) {
+static void read_sprite_settings(const Parser *parser, const YamlNode *importer, int32_t mode) {
     UnityReader *reader = parser->reader;
     UnityValues *values = &parser->file->values;
-    int32_t mode = unity_whole(reader, importer, "spriteMode", SPRITE_NONE, SPRITE_NONE, SPRITE_POLYGON);
-    int32_t type = unity_whole(reader, importer, "textureType", TYPE_SPRITE, UNSET, MOST_ENUMERATED);
-    bool is_old = !unity_find(reader, importer, "platformSettings");
-    values->kind = UNITY_TEXTURE;
-    values->is_sprite = mode != SPRITE_NONE && (type == TYPE_SPRITE || (type == TYPE_ADVANCED && is_old));
-    if (!values->is_sprite)
-        return;
-    parser->file->tag = unity_text(reader, importer, "spritePackingTag");
     read_texture_settings(parser, importer);
     bool is_tight = unity_switch(reader, importer, "spriteMeshType", true) || mode == SPRITE_POLYGON;
     STATE(parser, image, mesh_type, is_tight ? MESH_TIGHT : MESH_FULL_RECT);
@@ -206,6 +198,45 @@ static void read_texture(const Parser *parser, const YamlNode *importer) {
     else
         read_single(parser, importer, sheet);
     read_secondaries(parser, unity_find(reader, sheet, "secondaryTextures"));
+}
+
+// Projects are full of other people's textures, and one that is not packed must not fail the pack.
+static void read_untagged(const Parser *parser, const YamlNode *importer, int32_t mode) {
+    UnityFile *file = parser->file;
+    Error flaw;
+    UnityReader reader = {.error = &flaw};
+    read_sprite_settings(&(Parser){&reader, parser->target, parser->arena, file}, importer, mode);
+    if (!reader.failed)
+        return;
+    file->flaw = arena_text(parser->arena, flaw.message);
+    file->values.flaw_line = flaw.line;
+    file->values.is_sheet = false;
+    file->sprite_count = 0;
+}
+
+// A tag that was added by hand to the end of the file.
+static void refuse_stray_tag(UnityReader *reader, const YamlNode *map) {
+    const YamlNode *tag = unity_find(reader, map, "spritePackingTag");
+    if (tag)
+        UNITY_REFUSE(reader, tag, "spritePackingTag belongs to TextureImporter; indent it as far as spriteMode");
+}
+
+static void read_texture(const Parser *parser, const YamlNode *importer) {
+    UnityReader *reader = parser->reader;
+    UnityValues *values = &parser->file->values;
+    int32_t mode = unity_whole(reader, importer, "spriteMode", SPRITE_NONE, SPRITE_NONE, SPRITE_POLYGON);
+    int32_t type = unity_whole(reader, importer, "textureType", TYPE_SPRITE, UNSET, MOST_ENUMERATED);
+    bool is_old = !unity_find(reader, importer, "platformSettings");
+    values->kind = UNITY_TEXTURE;
+    values->is_sprite = mode != SPRITE_NONE && (type == TYPE_SPRITE || (type == TYPE_ADVANCED && is_old));
+    if (!values->is_sprite)
+        return;
+    parser->file->tag = unity_text(reader, importer, "spritePackingTag");
+    refuse_stray_tag(reader, unity_find(reader, importer, "spriteSheet"));
+    if (parser->file->tag[0])
+        read_sprite_settings(parser, importer, mode);
+    else
+        read_untagged(parser, importer, mode);
 }
 
 static void read_atlas_settings(const Parser *parser, const YamlNode *owner) {
@@ -273,7 +304,10 @@ static void read_meta(const Parser *parser, const YamlNode *root) {
     const YamlNode *texture = unity_find(reader, root, "TextureImporter");
     const YamlNode *atlas = unity_find(reader, root, "SpriteAtlasImporter");
     parser->file->guid = unity_text(reader, root, "guid");
-    if (texture)
+    refuse_stray_tag(reader, root);
+    if (texture && texture->kind != YAML_MAP)
+        UNITY_REFUSE(reader, texture, "the file is cut short: it has no settings; restore it from version control");
+    else if (texture)
         read_texture(parser, texture);
     else if (atlas)
         read_atlas_settings(parser, atlas);
@@ -299,7 +333,7 @@ static void read_asset(const Parser *parser, const YamlNode *root) {
 
 bool unity_file_parse(const char *path, Bytes contents, const char *target, Arena *arena, UnityFile *file,
                       Error *error) {
-    *file = (UnityFile){.guid = "", .tag = "", .policy = ""};
+    *file = (UnityFile){.guid = "", .tag = "", .policy = "", .flaw = ""};
     bool is_meta = text_ends_with(path, ".meta");
     if (!is_meta && contents.size && contents.data[0] == 0) {
         file->values.kind = UNITY_BINARY;

@@ -26,11 +26,20 @@ static const char *const PLATFORMS[] = {"Standalone",
                                         "VisionOS",
                                         NULL};
 
-// Importer files, project settings and the BuildTarget enumeration each have their own names.
+// Importer files, project settings, the BuildTarget enumeration and the editor's -buildTarget each have their own
+// names.
 static const char *usual_name(const char *name) {
-    static const char *const ALIASES[][2] = {
-        {"iPhone", "iOS"},         {"Nintendo Switch", "Switch"}, {"WSAPlayer", "Windows Store Apps"},
-        {"Windows", "Standalone"}, {"macOS", "Standalone"},       {"Linux", "Standalone"}};
+    static const char *const ALIASES[][2] = {{"iPhone", "iOS"},
+                                             {"Nintendo Switch", "Switch"},
+                                             {"WSAPlayer", "Windows Store Apps"},
+                                             {"Windows", "Standalone"},
+                                             {"macOS", "Standalone"},
+                                             {"Linux", "Standalone"},
+                                             {"Win", "Standalone"},
+                                             {"Win64", "Standalone"},
+                                             {"OSXUniversal", "Standalone"},
+                                             {"Linux64", "Standalone"},
+                                             {"WindowsStoreApps", "Windows Store Apps"}};
     for (size_t i = 0; i < COUNT_OF(ALIASES); i++)
         if (strcasecmp(name, ALIASES[i][0]) == 0)
             return ALIASES[i][1];

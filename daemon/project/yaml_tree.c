@@ -80,13 +80,34 @@ static bool needs_quotes(const char *value) {
     return value[0] == '*' || (close && !strchr("#,}", close[1 + strspn(close + 1, " ")]));
 }
 
+// The innermost value on a line that needs quotes, without a comment or the rest of a {map} after it; or NULL.
+static const char *find_unquoted(const Loader *loader, const char *line) {
+    const char *found = needs_quotes(line_value(line)) ? line_value(line) : NULL;
+    for (const char *rest = line; (rest = strstr(rest, ": ")); rest++)
+        found = needs_quotes(line_value(rest)) ? line_value(rest) : found;
+    if (!found)
+        return NULL;
+    const char *comment = strstr(found, " #");
+    size_t length = strcspn(found, memchr(line, '{', (size_t)(found - line)) ? ",}" : "");
+    return arena_format(loader->arena, "%.*s", (int)MIN(length, comment ? (size_t)(comment - found) : length), found);
+}
+
+static bool lacks_space_after_key(const char *line) {
+    line += strspn(line, " -");
+    size_t length = strspn(line, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
+    return length && line[length] == ':' && !strchr(" \t", line[length + 1]);
+}
+
 static bool fail_syntax(const Loader *loader, int line, const char *problem) {
-    const char *text = line_text(loader, line), *value = line_value(text);
+    const char *text = line_text(loader, line), *value = line_value(text), *unquoted = find_unquoted(loader, text);
     if (memchr(text, '\t', strspn(text, " \t")))
         return FAIL_AT(loader->error, loader->code, NULL, line, "YAML cannot be indented with tabs; use spaces");
-    if (needs_quotes(value))
+    for (int at = line; at >= MAX(line - 1, 1); at--) // YAML may read on into the next line before it fails
+        if (lacks_space_after_key(line_text(loader, at)))
+            return FAIL_AT(loader->error, loader->code, NULL, at, "this key needs a space after its colon");
+    if (unquoted)
         return FAIL_AT(loader->error, loader->code, NULL, line,
-                       "a value that starts with %c needs quotes in YAML: write '%s'", value[0], value);
+                       "a value that starts with %c needs quotes in YAML: write '%s'", unquoted[0], unquoted);
     if (strchr(value, '"') && strchr(value, '\\'))
         return FAIL_AT(loader->error, loader->code, NULL, line,
                        "a backslash inside double quotes starts an escape; write paths with forward slashes");

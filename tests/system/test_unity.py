@@ -93,6 +93,24 @@ def test_a_bad_meta_names_file_line_and_fix_and_loses_nothing(game, tag, fix):
     assert f"Assets/a.png.meta:{line}" in game.run("pack", "-o", game.out).stderr
 
 
+def test_a_bad_value_is_an_error_only_in_a_texture_that_is_packed(project):
+    add_texture(project, "a.png", noise(8, 8), tag="All")
+    add_texture(project, "b.png", noise(8, 8), mode=2, sheet="    sprites:\n" + sheet_sprite("flat", 0, 0, 8, 0))
+    assert project.pack()["errors"] == []
+    project.write("atlasd.yaml", "rules: [{match: b.png, tag: Other}]")
+    (error,) = project.pack(status=1)["errors"]
+    assert error["path"] == "b.png.meta" and error["line"] > 1 and "empty rect" in error["message"]
+
+
+@pytest.mark.parametrize("indent", ["", "    "])
+def test_a_tag_at_the_wrong_depth_is_not_passed_over(project, indent):
+    project.write("a.png", noise(8, 8))
+    meta = texture_meta("a.png", tag=None).split("\n\n")[0] + f"\n{indent}spritePackingTag: All\n"
+    project.write("a.png.meta", meta)
+    (error,) = project.pack(status=1)["errors"]
+    assert error["line"] == meta.count("\n") and "indent" in error["message"]
+
+
 def test_sheets_polygons_and_nine_slices(project):
     sheet = "    sprites:\n" + sheet_sprite("low", 0, 0, 16, 8) + sheet_sprite("high", 16, 10, 12, 14)
     triangle = "    outline:\n    - - {x: -8, y: -8}\n      - {x: 8, y: -8}\n      - {x: -8, y: 8}\n"

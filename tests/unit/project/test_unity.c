@@ -145,8 +145,8 @@ TEST(a_bad_meta_is_a_fault_with_its_line) {
         {"  spritePackingTag: [TIGHT]\n", "write '[TIGHT]'"},
         {"<<<<<<< HEAD\n", "merge conflict"},
         {"  spriteMode: 1\n", "line 2"},
-        {"  spriteExtrude: wide\n", "from 0 to 32"},
-        {"  spriteBorder: {x: 0,5, y: 1}\n", "0.5"},
+        {"  spriteExtrude: wide\n  spritePackingTag: A\n", "from 0 to 32"},
+        {"  spriteBorder: {x: 0,5, y: 1}\n  spritePackingTag: A\n", "0.5"},
     };
     Imported it = {0};
     Arena arena = {0};

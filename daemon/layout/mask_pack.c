@@ -84,11 +84,11 @@ static void keep_better(const Packer *packer, MaskTrial *best, MaskTrial *other)
         *best = *other;
 }
 
-// Makes the first pages of a trial final. The parts on its other pages go to `rest`.
+// Makes the first pages of a trial final. The parts on its other pages go to `rest`, if it has any.
 static void keep_pages(Packer *packer, const MaskTrial *trial, size_t page_count, Parts *rest) {
     for (size_t i = 0; i < trial->parts->count; i++) {
         Placement placement = trial->placements[i];
-        if ((size_t)placement.page >= page_count)
+        if (rest && (size_t)placement.page >= page_count)
             ARRAY_PUSH(*rest, trial->parts->items[i]);
         placement.page = (int32_t)(packer->pages.count + MIN((size_t)placement.page, page_count));
         packer->placements[trial->parts->items[i].item] = placement;

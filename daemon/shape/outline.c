@@ -42,8 +42,8 @@ static int64_t edge_price(Dot from, Dot to) {
 }
 
 static int64_t price_limit(const Tracer *tracer) {
-    double crowding = MAX((double)tracer->rings.live_count / USUAL_VERTICES, 0.5);
-    return (int64_t)MIN(2 * tracer->vertex_price * crowding * crowding, NO_MOVE / 4.0);
+    double crowding = CLAMP((double)tracer->rings.live_count / USUAL_VERTICES, 0.5, 2);
+    return (int64_t)MIN(2 * tracer->vertex_price * crowding, NO_MOVE / 4.0);
 }
 
 static bool row_has_any(const uint64_t *row, int start, int end) {
@@ -299,10 +299,10 @@ static void simplify(Tracer *tracer) {
         int64_t limit = price_limit(tracer);
         threshold = MIN(threshold, limit);
         // These are slow, and wasted on vertices that are about to go.
-        if (threshold * 8 >= limit) {
+        if (threshold * 8 >= limit && tracer->rings.ring_count > 1)
             join_rings(tracer, threshold);
+        if (threshold * 3 >= limit)
             slide_vertices(tracer);
-        }
         remove_vertices(tracer, threshold);
         if (threshold == limit && tracer->rings.count == before)
             return;

@@ -9,7 +9,7 @@ enum { OUTLINE_MAX_POINTS = 10000 }; // of an authored outline
 // A mesh inside the mask's box that holds each texel of `visible` whole, and all of the box within `margin` of one.
 // Its vertices are texel corners and its triangles never overlap. An empty mask gives the box's quad.
 // A vertex is kept only where it saves `vertex_cost` texels of page. That is the price in a box of 64 by 64 and a mesh
-// of 32 vertices: it grows with the box's side, and with the square of a count above 16.
+// of 32 vertices: it is in proportion to the box's side, and to the count from 16 to 64.
 Mesh outline_trace(const Mask *visible, int margin, float vertex_cost, Arena *arena);
 
 // The mesh of an importer's own outline, kept inside a box of `size`. A path inside another is a hole.

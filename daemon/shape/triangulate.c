@@ -3,6 +3,7 @@
 
 #include "shape/triangulate.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { LEFT, RIGHT };
@@ -47,6 +48,7 @@ static Link *link_copy(Sweep *sweep, const Link *link) {
 
 // Adds the sweep's vertex to one side of a front, and cuts off the triangles that it sees.
 static Link *advance(Sweep *sweep, Link *end, int side) {
+    assert(end);
     for (Link *inner; (inner = end->beside[!side]); end = inner) {
         const Link *left = side == LEFT ? end : inner, *right = side == LEFT ? inner : end;
         if (dots_cross(left->dot, right->dot, sweep->here.dot) <= 0)
@@ -64,6 +66,7 @@ static Link *advance(Sweep *sweep, Link *end, int side) {
 // Parts the front between two edges at its lowest vertex. Gives the two inner ends.
 static void split(Sweep *sweep, Active *left, Active *right, Link **inner) {
     Link *lowest = left->end;
+    assert(lowest);
     while (lowest->beside[RIGHT] && lowest->beside[RIGHT]->vertex > lowest->vertex)
         lowest = lowest->beside[RIGHT];
     Link *twin = link_copy(sweep, lowest);

@@ -279,7 +279,8 @@ TEST(a_patch_keeps_every_rule_on_any_number_of_threads) {
             scene_add(&scene, (Size){30, 30}, true, &seed);
             scene.items[scene.count - 1].group = round % 2 ? (uint32_t)i / 2 : 0;
         }
-        assert_true(patched(&scene, &before, 40, 1, &one) && patched(&scene, &before, 40, 3, &three));
+        assert_true(patched(&scene, &before, 40, 1, &one));
+        assert_true(patched(&scene, &before, 40, 3, &three));
         assert_sound(&scene, &one);
         assert_memory_equal(one.placements, three.placements, scene.count * sizeof(Placement));
         for (size_t page = 0; page < before.page_count; page++)

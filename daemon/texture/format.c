@@ -144,10 +144,12 @@ int format_layout_block(TextureFormat written, bool mipmaps) {
 // In the last clean level, each sprite needs a ring of its own, and no ring may lie in a block of another sprite:
 // a block has too few colours for both.
 int format_layout_padding(TextureFormat written, bool mipmaps) {
-    return mipmaps ? MAX(format_block_side(written), 2) << CLEAN_MIP_LEVELS : 0;
+    if (!mipmaps)
+        return format_is_compressed(written) ? format_block_side(written) : 0;
+    return MAX(format_block_side(written), 2) << CLEAN_MIP_LEVELS;
 }
 
 // A sprite that starts within a texel of the last clean level takes all of that texel.
 int format_layout_padding_off_grid(TextureFormat written, bool mipmaps) {
-    return mipmaps ? format_layout_padding(written, mipmaps) + (1 << CLEAN_MIP_LEVELS) - 1 : 0;
+    return format_layout_padding(written, mipmaps) + (mipmaps ? (1 << CLEAN_MIP_LEVELS) - 1 : 0);
 }

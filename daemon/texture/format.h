@@ -39,7 +39,7 @@ int64_t format_bytes(TextureFormat format, int width, int height); // of one lev
 TextureFormat format_written_as(TextureFormat format, Container container);
 // The grid that sprites must keep to, so that no block holds two in the base level and, with mipmaps, two more.
 int format_layout_block(TextureFormat written, bool mipmaps);
-// The least padding with which those mip levels do not bleed; 0 without mipmaps.
+// The least padding with which those levels do not bleed; 0 where there are neither blocks nor mipmaps.
 int format_layout_padding(TextureFormat written, bool mipmaps);
 // The same for sprites that may start anywhere in a block, as tight ones do.
 int format_layout_padding_off_grid(TextureFormat written, bool mipmaps);

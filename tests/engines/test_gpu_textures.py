@@ -113,7 +113,7 @@ def packed(tmp_path_factory):
     atlases |= {f"{name}_{mode}": (SHAPES, {"texture_format": name, "mipmaps": True, "mode": mode,
                                             "slice_seam_rows": 5})
                 for name in BLOCK_SIDES for mode in ("tight", "sliced")}
-    atlases |= {f"{name}_apart": (FLAT, {"texture_format": name, "padding": 4}) for name in BLOCK_SIDES}
+    atlases |= {f"{name}_apart": (FLAT, {"texture_format": name}) for name in BLOCK_SIDES}
     atlases |= {f"{name}_close": (FLAT, {"texture_format": name, "padding": 0}) for name in BLOCK_SIDES}
     atlases |= {f"{name}_dds": (PAINTED, {"texture_format": name, "color_space": "linear", "mipmaps": True,
                                           "container": "dds"}) for name in IN_DDS}

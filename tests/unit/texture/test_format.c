@@ -34,7 +34,8 @@ TEST(sizes_count_whole_blocks) {
     assert_int_equal(format_layout_block(FORMAT_RGBA32, false), 1);
     assert_int_equal(format_layout_block(FORMAT_RGBA32, true), 4);
     assert_int_equal(format_layout_block(FORMAT_ASTC_6X6, true), 24);
-    assert_int_equal(format_layout_padding(FORMAT_BC3, false), 0);
+    assert_int_equal(format_layout_padding(FORMAT_RGBA32, false), 0);
+    assert_int_equal(format_layout_padding(FORMAT_BC3, false), 4);
     assert_int_equal(format_layout_padding(FORMAT_RGBA32, true), 8);
     assert_int_equal(format_layout_padding(FORMAT_BC3, true), 16);
 }

@@ -14,7 +14,7 @@ import pytest
 
 from project import BIN, ROOT, TIMEOUT, Project, atlasctl, blob, box, noise, read_image
 
-pytestmark = pytest.mark.xdist_group("godot-editor")
+pytestmark = pytest.mark.xdist_group("godot")
 
 SIDE, CELL, BACKGROUND = 256, 64, (40, 90, 140)
 TOLERANCE = 2  # of blending

@@ -1,6 +1,7 @@
 import pytest
 
 from project import Project
+from uv_tool import UvTool
 
 
 @pytest.fixture
@@ -20,3 +21,8 @@ def make_project(tmp_path):
 @pytest.fixture
 def project(make_project):
     return make_project()
+
+
+@pytest.fixture
+def uv(tmp_path):
+    return UvTool(tmp_path)

@@ -1,0 +1,60 @@
+#pragma once
+// What the mesh targets share: read a file, move its islands, write it, and read that back.
+
+#include "base/text.h"
+#include "fuzz.h"
+#include "uv/measure.h"
+#include "uv/model.h"
+
+// The mesh and its material library are both the fuzzer's bytes; nothing else exists.
+static inline bool read_input(void *input, const char *path, Bytes *contents, Error *error) {
+    *contents = *(const Bytes *)input;
+    return text_starts_with(text_file_name(path), "mesh.") || FAIL(error, ERROR_NOT_FOUND, path, "cannot be read");
+}
+
+static inline void require_same_triangles(const Model *model, const OutputFile *file) {
+    Bytes written = buffer_bytes(&file->contents);
+    Notes warnings = {0};
+    Model again;
+    Error error;
+    if (model_read(file->path, 0, (FileSource){read_input, &written}, &warnings, &again, &error))
+        REQUIRE(again.surface.triangles.count == model->surface.triangles.count);
+    model_free(&again);
+    free(warnings.items);
+}
+
+static inline void rewrite_islands(Model *model, const Islands *islands, const char *output, bool bake) {
+    Similarity *moves = NEW(Similarity, islands->count);
+    for (size_t i = 0; i < islands->count; i++)
+        moves[i] = (Similarity){{0.3, 0.4}, {(double)i, 0}};
+    BakedImage image = {"paint", {(uint8_t *)"png", 3, 3}};
+    Baked baked = {.images = {&image, 1, 1}, .image_of_use = NEW(int, model->uses.count), .columns = 2, .rows = 1};
+    OutputFiles files = {0};
+    Error error;
+    if (model_write(model, &(Rewrite){output, islands, moves, bake ? &baked : NULL}, &files, &error))
+        require_same_triangles(model, &files.items[files.count - 1]);
+    for (size_t i = 0; i < files.count; i++)
+        REQUIRE(text_starts_with(files.items[i].path, "/out/mesh") && !strchr(files.items[i].path + 5, '/'));
+    output_files_free(&files);
+    free(baked.image_of_use);
+    free(moves);
+}
+
+static inline void read_and_rewrite(Bytes input, const char *path, const char *output) {
+    Notes warnings = {0};
+    Model model;
+    Islands islands = {0};
+    Error error;
+    if (model_read(path, 0, (FileSource){read_input, &input}, &warnings, &model, &error) &&
+        islands_find(&model.surface, &islands, &error)) {
+        Measurement measurement = measure_islands(&model.surface, &islands, 1024);
+        REQUIRE(isfinite(measurement.reference) && isfinite(measurement.whole.spread));
+        free(measurement.materials);
+        rewrite_islands(&model, &islands, output, input.size % 2);
+    } else {
+        REQUIRE(error.message[0] && text_is_utf8(error.message, strlen(error.message)));
+    }
+    islands_free(&islands);
+    model_free(&model);
+    free(warnings.items);
+}

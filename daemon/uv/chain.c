@@ -95,10 +95,11 @@ bool chain_try(Chain *chain, double scale) {
 // Takes ever longer strides until it has a scale that fits and one that does not, and then halves the gap.
 void chain_bisect(Chain *chain, double start, double limit) {
     double too_large = INFINITY, scale = MIN(start, limit), stride = FIRST_STRIDE;
+    double hopeless = puzzle_max_scale(chain->bench.puzzle) / chain->bench.puzzle->side; // each item is one cell
     while (!workers_cancelled(&chain->workers)) {
         too_large = chain_try(chain, scale) ? too_large : scale;
         double fits = chain->best_scale;
-        if (fits >= limit || too_large <= fits * SCALE_STEP)
+        if (fits >= limit || too_large <= MAX(fits * SCALE_STEP, hopeless))
             return;
         scale = fits == 0 ? too_large / stride : isinf(too_large) ? MIN(fits * stride, limit) : sqrt(fits * too_large);
         stride = MIN(stride * stride, LONGEST_STRIDE);
@@ -142,7 +143,8 @@ static size_t change_plan(Chain *chain) {
 // Fit is not monotonic in scale, and depends much on the order and the angles. So ask for a little more than the best
 // so far, and keep each change of plan that overflows no more.
 void chain_climb(Chain *chain, double limit, int64_t work) {
-    while (chain->bench.work < work && chain->best_scale < limit && !workers_cancelled(&chain->workers)) {
+    while (chain->bench.work < work && chain->best_scale > 0 && chain->best_scale < limit &&
+           !workers_cancelled(&chain->workers)) {
         if (!chain->climbing || chain->outcome.overflow == 0) {
             run_at(chain, MIN(chain->best_scale * SCALE_STEP, limit), INT64_MAX);
             chain->climbing = true;

@@ -33,7 +33,7 @@ typedef struct {
 
 // One texture of a material that reads the chosen UV set.
 typedef struct {
-    const char *slot; // what it is for, in letters, digits and underscores, such as "baseColor"
+    const char *slot; // what it is for, such as "baseColor"
     uint32_t material;
     Sampling sampling;
 } TextureUse;

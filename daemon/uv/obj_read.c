@@ -156,9 +156,18 @@ static bool read_face(ObjReader *reader, const Statement *statement, Error *erro
     return true;
 }
 
+static bool is_ascii(Span word) {
+    while (word.start < word.end && (unsigned char)*word.start < 0x80)
+        word.start++;
+    return word.start == word.end;
+}
+
+// Unknown statements are passed over, but one that only looks like a known one would shift every index after it.
 static bool read_statement(ObjReader *reader, const Statement *statement, Error *error) {
     Obj *obj = reader->obj;
     Span keyword = statement->keyword, name = obj_trimmed(statement->rest);
+    if (!is_ascii(keyword))
+        return fail_at_word(keyword, "is no keyword; remove the non-breaking space or other odd character", error);
     if (obj_is(keyword, "v"))
         return read_position(obj, statement, error);
     if (obj_is(keyword, "vt"))

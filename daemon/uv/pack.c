@@ -92,7 +92,8 @@ static double fit_pages(Packer *packer, double scale) {
     size_t count = packer->groups.count, next = 0;
     for (size_t g = 0; g < count; g++)
         next = puzzle_likely_scale(&groups[g].puzzle) < puzzle_likely_scale(&groups[next].puzzle) ? g : next;
-    for (size_t settled = 0; settled < count && !workers_cancelled(packer->workers); next = (next + 1) % count) {
+    for (size_t settled = 0; settled < count && scale > 0 && !workers_cancelled(packer->workers);
+         next = (next + 1) % count) {
         free(groups[next].solution.steps);
         groups[next].solution = search(packer, &groups[next], scale);
         settled = groups[next].solution.scale < scale ? 1 : settled + 1;
@@ -141,6 +142,9 @@ static bool solve(Packer *packer, Error *error) {
     double scale = fit_pages(packer, target / packer->cell);
     if (!workers_may_continue(packer->workers, error))
         return false;
+    if (scale == 0)
+        return FAIL(error, ERROR_DOES_NOT_FIT, NULL,
+                    "its islands' margins alone fill a page of %d; raise the size or lower the margin", settings->size);
     if (scale < target / packer->cell)
         packer->packing->density = scale * packer->cell;
     return !has_target || settings->overflow != OVERFLOW_REFUSE || packer->packing->density == target ||

@@ -17,5 +17,5 @@ size_t puzzle_capacity(const Puzzle *puzzle); // how many items a page holds whe
 double puzzle_likely_scale(const Puzzle *puzzle);
 
 // Stops at `wanted`, and spends `share` of the effort's budget. The items must be within the capacity.
-// After a cancel the solution means nothing.
+// The scale is 0 where none was found. After a cancel the solution means nothing.
 Solution search_scale(const Puzzle *puzzle, double wanted, Effort effort, double share, const Workers *workers);

@@ -29,11 +29,16 @@ def test_islands_keep_their_shape_their_margin_and_one_density(uv, count, margin
     report = uv.pack(scattered(count, seed=count), "--margin", margin, *options)
     checked = meshes.check(uv.folder / "in.glb", uv.folder / "out.glb", SIZE, margin)
     assert checked["islands"] == report["island_count"] == count
-    assert checked["spread"] < 1e-4 and checked["coverage"] > 0.45
+    assert checked["spread"] < 1e-4
     assert report["density"] == near(checked["density"])
     assert report["efficiency"] == near(checked["coverage"], 1e-3)
     assert report["efficiency"] < report["effective_efficiency"] <= 1
     assert (report["rescaled"], report["scale"], report["requested_density"]) == (False, 1, None)
+
+
+def test_the_search_fills_the_page_and_more_effort_fills_more(uv):
+    fast, normal = (uv.pack(scattered(30), "--margin", 1, "--effort", effort) for effort in ("fast", "normal"))
+    assert normal["efficiency"] > max(fast["efficiency"], 0.68)
 
 
 def test_node_transforms_count_towards_density(uv):

@@ -134,8 +134,8 @@ def test_names_in_another_encoding_come_through(uv, ship):
     ("3/3 4/4", "3/3 4/5", 24, '"4/5" names'), ("3/3 4/4", "3/3 0/4", 24, '"0/4" names'),
     ("3/3 4/4", "3/3 4", 24, "only some corners"), ("3/3 4/4", "3/3 4/x", 24, "not a corner"),
     ("s off", "surf 0 1 0 1 1 2", 18, "free-form"), ("v 2 0 0", "v nan 0 0", 19, "not a number"),
-    ("3/3 4/4", "3/3 " * 5000, 24, "4096 corners"),
-], ids=range(9))
+    ("3/3 4/4", "3/3 " * 5000, 24, "4096 corners"), ("vt 0.5 0.3", "vt\xa00.5 0.3", 14, "non-breaking"),
+], ids=range(10))
 def test_a_bad_line_is_named(uv, ship, old, new, line, words):
     ship.write_text(SHIP.replace(old, new))
     error = uv.refusal(ship, output="out.obj")

@@ -20,6 +20,23 @@ static Size largest_page(const Draft *draft) {
     return page_limit(&settings);
 }
 
+// Trying to gather such an animation would decode and lay out all its frames, in every patch.
+static void split_oversized(Draft *draft) {
+    LayoutSettings settings = draft_layout_settings(&draft->atlas->settings);
+    int64_t *areas = ARENA_NEW(&draft->scratch, int64_t, draft->animations.count);
+    HashIndex counted = hash_index_create(draft->plan->input_count, &draft->scratch);
+    for (size_t i = 0; i < draft->plan->input_count; i++) {
+        int32_t animation = draft->animation_of[i];
+        const Facts *facts = &draft->cutouts[i].facts;
+        if (animation == NONE || hash_index_put(&counted, HASH_MORE_VALUE(facts->likeness, animation), 0) != NONE)
+            continue;
+        areas[animation] +=
+            page_capacity(rect_size(rect_grown(facts->trim, draft->atlas->settings.extrude)), &settings);
+        if (areas[animation] > page_capacity(page_limit(&settings), &settings))
+            draft->animations.items[animation].state = ANIMATION_SPLIT;
+    }
+}
+
 void draft_find_animations(Draft *draft) {
     HashIndex by_prefix = hash_index_create(draft->plan->input_count / 4, &draft->scratch);
     draft->animation_of = ARENA_NEW(&draft->scratch, int32_t, draft->plan->input_count);
@@ -38,6 +55,7 @@ void draft_find_animations(Draft *draft) {
             draft->animations.items[animation].area +=
                 size_area(rect_size(rect_grown(draft->cutouts[i].facts.trim, 1)));
     }
+    split_oversized(draft);
 }
 
 int32_t draft_animation_root(Draft *draft, int32_t animation) {

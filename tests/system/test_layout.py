@@ -91,6 +91,9 @@ def test_an_animation_larger_than_a_page_is_split_with_a_warning(project):
         project.write(f"walk_{seed}.png", noise(30, 30, seed))
     assert "walk" in project.pack("--format", "pixi", "--max-size", "64")["warnings"][0]["message"]
     assert project.check()["pages"] == 2
+    project.write("walk_0.png", noise(30, 30, 9))
+    work = project.pack("--format", "pixi", "--max-size", "64")["work"]
+    assert (work["decoded"], work["moved"]) == (1, 1)
 
 
 @pytest.mark.parametrize("mode", ["tight", "sliced"])

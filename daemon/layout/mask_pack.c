@@ -23,7 +23,7 @@ typedef struct {
 
 static const Budget BUDGETS[] = {[EFFORT_FAST] = {{4, 16}, 2, 0, 1, 1, 0},
                                  [EFFORT_NORMAL] = {{24, 8}, 5, 200000, 2, 8, 4},
-                                 [EFFORT_BEST] = {{96, 1}, 10, 8000000, 2, 128, 8}};
+                                 [EFFORT_BEST] = {{96, 1}, 10, 4000000, 2, 64, 6}};
 
 typedef struct {
     Packing packing;

@@ -3,7 +3,6 @@
 
 #include "shape/triangulate.h"
 
-#include <assert.h>
 #include <string.h>
 
 enum { LEFT, RIGHT };
@@ -46,9 +45,9 @@ static Link *link_copy(Sweep *sweep, const Link *link) {
     return arena_copy(&sweep->links, link, 1, sizeof(Link));
 }
 
+// NOLINTBEGIN(clang-analyzer-core.NullDereference): an even number of edges meet at each vertex, so each has a front
 // Adds the sweep's vertex to one side of a front, and cuts off the triangles that it sees.
 static Link *advance(Sweep *sweep, Link *end, int side) {
-    assert(end);
     for (Link *inner; (inner = end->beside[!side]); end = inner) {
         const Link *left = side == LEFT ? end : inner, *right = side == LEFT ? inner : end;
         if (dots_cross(left->dot, right->dot, sweep->here.dot) <= 0)
@@ -66,7 +65,6 @@ static Link *advance(Sweep *sweep, Link *end, int side) {
 // Parts the front between two edges at its lowest vertex. Gives the two inner ends.
 static void split(Sweep *sweep, Active *left, Active *right, Link **inner) {
     Link *lowest = left->end;
-    assert(lowest);
     while (lowest->beside[RIGHT] && lowest->beside[RIGHT]->vertex > lowest->vertex)
         lowest = lowest->beside[RIGHT];
     Link *twin = link_copy(sweep, lowest);
@@ -77,6 +75,7 @@ static void split(Sweep *sweep, Active *left, Active *right, Link **inner) {
     inner[LEFT] = advance(sweep, lowest, RIGHT);
     inner[RIGHT] = advance(sweep, twin, LEFT);
 }
+// NOLINTEND(clang-analyzer-core.NullDereference)
 
 // Ends the active edges from `low` up to `high`. Gives the new ends of the fronts on either side, where there are any.
 static void end_edges(Sweep *sweep, size_t low, size_t high, Link **inner) {

@@ -2,8 +2,8 @@
 
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/text.h"
-#include "rpc/path.h"
 #include "rpc/value.h"
 
 #define REFUSE(error, ...) FAIL(error, ERROR_BAD_REQUEST, NULL, __VA_ARGS__)

@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "base/path.h"
 #include "base/text.h"
-#include "rpc/path.h"
 #include "rpc/value.h"
 
 // Make or Ninja misreads these however they are written.

@@ -1,8 +1,8 @@
 #include <unistd.h>
 
+#include "base/path.h"
 #include "cli/commands.h"
 #include "cli/print.h"
-#include "rpc/path.h"
 #include "rpc/value.h"
 
 static double number_at(const json_t *list, size_t index) {

@@ -2,9 +2,9 @@
 
 #include <time.h>
 
+#include "base/path.h"
 #include "base/text.h"
 #include "cli/print.h"
-#include "rpc/path.h"
 #include "rpc/value.h"
 
 enum { NAMED_CHANGES = 3 };

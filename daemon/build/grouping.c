@@ -7,7 +7,7 @@
 #define GROUPING_KIND "grouping"
 
 static bool load_script(Pack *pack, const char *path, Policy *policy, Error *error) {
-    const char *within = path_within(path_resolve(pack->builder->project, ".", &pack->arena), path);
+    const char *within = path_relative(path, pack->builder->project);
     const char *name = within ? within : path;
     if (pack->hooks.watch)
         pack->hooks.watch(pack->hooks.watcher, path_resolve(path, "..", &pack->arena));

@@ -117,7 +117,7 @@ static bool is_ours(const Leftovers *leftovers, const Shelved *shelved) {
     const Builder *builder = leftovers->pack->builder;
     Record record;
     FolderId id;
-    if (path_within(builder->project, shelved->path))
+    if (path_relative(shelved->path, builder->project))
         return true;
     if (!record_load(builder->cache, shelved->path, &leftovers->pack->arena, &record))
         return holds_our_sprites(leftovers, &shelved->atlas);

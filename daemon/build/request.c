@@ -147,7 +147,7 @@ bool request_complete(Request *request, const Config *config, const char *projec
     request->policy_line = request->policy ? 0 : config->policy_line;
     request->policy = request->policy ? request->policy : config->policy;
     request->target = request->target ? request->target : config->target ? config->target : "Standalone";
-    if (text_equal(request->output, path_resolve(project, ".", arena)))
+    if (text_equal(request->output, project))
         return FAIL(error, ERROR_BAD_SETTINGS, request->output,
                     "is the project itself; choose another output folder, such as one inside it");
     return take_lists(request, config, error);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -111,29 +110,6 @@ bool file_replace(const char *path, Bytes contents, Error *error) {
     }
     buffer_free(&name);
     return ok;
-}
-
-const char *path_resolve(const char *base, const char *path, Arena *arena) {
-    char *rest = *path == '/' ? arena_text(arena, path) : arena_format(arena, "%s/%s", base, path);
-    char real[PATH_MAX];
-    const char *resolved = realpath(rest, real);
-    if (resolved)
-        return arena_text(arena, resolved);
-    resolved = "";
-    for (const char *part; (part = strtok_r(rest, "/", &rest));) {
-        if (text_equal(part, ".."))
-            resolved = arena_format(arena, "%.*s", (int)MAX(text_file_name(resolved) - resolved - 1, 0), resolved);
-        else if (!text_equal(part, "."))
-            resolved = arena_format(arena, "%s/%s", resolved, part);
-        if (realpath(resolved, real))
-            resolved = arena_text(arena, text_equal(real, "/") ? "" : real);
-    }
-    return *resolved ? resolved : "/";
-}
-
-const char *path_within(const char *folder, const char *path) {
-    size_t length = strlen(folder);
-    return text_starts_with(path, folder) && path[length] == '/' ? path + length + 1 : NULL;
 }
 
 bool folder_make(const char *path, Error *error) {

@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/path.h"
 
 // What stat says of a file. It has no padding, so two can be compared as bytes.
 typedef struct {
@@ -26,10 +27,5 @@ bool file_replace(const char *path, Bytes contents, Error *error);
 bool file_write(const char *path, Bytes contents, Error *error);
 bool file_rename(const char *from, const char *to, Error *error);
 bool file_remove(const char *path); // a file, or a folder that is empty
-
-// `path` from `base` unless it is absolute, with links, "." and ".." resolved. Its end need not exist.
-const char *path_resolve(const char *base, const char *path, Arena *arena);
-// What follows `folder` and a slash in `path`, or NULL where it does not lie inside.
-const char *path_within(const char *folder, const char *path);
 
 bool folder_make(const char *path, Error *error); // with its parents; it may exist

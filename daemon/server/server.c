@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "rpc/path.h"
+#include "base/path.h"
 
 enum {
     TICK_MS = 1000,

@@ -1,6 +1,6 @@
 #include "server/subscriptions.h"
 
-#include "rpc/path.h"
+#include "base/path.h"
 #include "server/server.h"
 
 enum { QUIET_MS = 30, LONGEST_WAIT_MS = 2000, NAMED_CHANGES = 100 };

@@ -1,4 +1,4 @@
-#include "rpc/path.h"
+#include "base/path.h"
 
 #include <sys/stat.h>
 
@@ -39,6 +39,13 @@ char *path_canonical(const char *path) {
     if (!resolved.size)
         buffer_add_text(&resolved, "/");
     return buffer_text(&resolved);
+}
+
+const char *path_resolve(const char *base, const char *path, Arena *arena) {
+    char *canonical = path_canonical(*path == '/' ? path : arena_format(arena, "%s/%s", base, path));
+    const char *kept = arena_text(arena, canonical);
+    free(canonical);
+    return kept;
 }
 
 const char *path_relative(const char *path, const char *folder) {

@@ -9,8 +9,7 @@ static const int64_t RACY_NANOSECONDS = 2000000000;
 FolderIndex folder_index_load(Cache *cache, const char *folder, const char *target, Arena *arena) {
     FolderIndex index = {0};
     Reader reader = {.rest = cache_get_in(cache, FOLDER_INDEX_KIND, folder, arena)};
-    if (!text_equal(reader_string(&reader), ENGINE_VERSION))
-        return index;
+    bool same_engine = text_equal(reader_string(&reader), ENGINE_VERSION);
     bool same_target = text_equal(reader_string(&reader), target);
     index.count = reader_count(&reader);
     index.files = ARENA_NEW(arena, IndexedFile, index.count);
@@ -20,7 +19,7 @@ FolderIndex folder_index_load(Cache *cache, const char *folder, const char *targ
         READER_TAKE_VALUE(&reader, file->stamp);
         READER_TAKE_VALUE(&reader, settled);
         READER_TAKE_VALUE(&reader, file->content);
-        file->settled = settled && same_target;
+        file->settled = settled && same_engine && same_target;
         file->digest = reader_sized(&reader);
     }
     return reader.failed ? (FolderIndex){0} : index;

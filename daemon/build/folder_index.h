@@ -20,7 +20,7 @@ typedef struct {
     size_t count;
 } FolderIndex;
 
-// Empty on a miss. Digests made for another `target` leave their files unsettled.
+// Empty on a miss. Digests made for another `target` or engine version leave their files unsettled.
 FolderIndex folder_index_load(Cache *cache, const char *folder, const char *target, Arena *arena);
 void folder_index_store(Cache *cache, const char *folder, const char *target, FolderIndex index);
 

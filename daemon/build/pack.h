@@ -8,8 +8,9 @@
 #include "cache.h"
 #include "common/hash_index.h"
 
-// It is in every key of the cache. Raise it with any change to what a step stores or computes.
-#define ENGINE_VERSION "2"
+// It is in every key of the cache. Raise it with any change to what a step computes, so that the step runs again.
+// A change to how a value is stored raises CACHE_SCHEMA_VERSION instead, and needs a migration.
+#define ENGINE_VERSION "1"
 
 typedef ARRAY(const char *) Names;
 

@@ -2,18 +2,13 @@
 
 #include "base/text.h"
 
-static Reader open_value(Cache *cache, const char *kind, const char *name, Arena *arena) {
-    Reader reader = {.rest = cache_get_in(cache, kind, name, arena)};
-    return text_equal(reader_string(&reader), ENGINE_VERSION) ? reader : (Reader){.failed = true};
-}
-
 static void put_value(Cache *cache, const char *kind, const char *name, Buffer *value) {
     cache_put(cache, kind, name, buffer_bytes(value));
     buffer_free(value);
 }
 
 bool record_load(Cache *cache, const char *manifest_path, Arena *arena, Record *record) {
-    Reader reader = open_value(cache, RECORD_KIND, manifest_path, arena);
+    Reader reader = {.rest = cache_get_in(cache, RECORD_KIND, manifest_path, arena)};
     *record = (Record){0};
     READER_TAKE_VALUE(&reader, record->key);
     READER_TAKE_VALUE(&reader, record->settings_key);
@@ -43,7 +38,6 @@ bool record_load(Cache *cache, const char *manifest_path, Arena *arena, Record *
 void record_store(Cache *cache, const char *manifest_path, const Record *record) {
     Buffer value = {0};
     char *summary = json_dumps(record->summary, JSON_COMPACT);
-    buffer_add_string(&value, ENGINE_VERSION);
     BUFFER_ADD_VALUE(&value, record->key);
     BUFFER_ADD_VALUE(&value, record->settings_key);
     BUFFER_ADD_VALUE(&value, record->policy_key);
@@ -80,7 +74,7 @@ void record_free(Record *record) {
 }
 
 RecordedMembers record_load_members(Cache *cache, const char *manifest_path, Arena *arena) {
-    Reader reader = open_value(cache, MEMBERS_KIND, manifest_path, arena);
+    Reader reader = {.rest = cache_get_in(cache, MEMBERS_KIND, manifest_path, arena)};
     RecordedMembers members = {.count = reader_count(&reader)};
     members.items = ARENA_NEW(arena, RecordedMember, members.count);
     for (RecordedMember *member = members.items; member < members.items + members.count; member++) {
@@ -93,7 +87,6 @@ RecordedMembers record_load_members(Cache *cache, const char *manifest_path, Are
 
 void record_store_members(Cache *cache, const char *manifest_path, const Plan *plan, const Cutout *cutouts) {
     Buffer value = {0};
-    buffer_add_string(&value, ENGINE_VERSION);
     buffer_add_count(&value, plan->input_count);
     for (size_t i = 0; i < plan->input_count; i++) {
         const Input *input = &plan->inputs[i];

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgpack
 import pytest
 
-from project import noise
+from project import ROOT, noise
 from rpc import Client, connect, packs_held, wait_until
 
 
@@ -42,7 +42,7 @@ def fits(value, recorded):
 
 def test_version_1_is_still_spoken(project, client):
     """Never edit the fixture: released clients rely on all of it."""
-    text = (Path(__file__).parent / "fixtures/protocol-1.json").read_text().replace("<output>", str(project.out))
+    text = (ROOT / "tests/compatibility/v1/protocol.json").read_text().replace("<output>", str(project.out))
     for step in json.loads(text):
         if "event" in step:
             assert fits(client.event(step["event"]), step["params"]), step

@@ -21,7 +21,9 @@ void output_know(Output *output, KnownFile file) {
 }
 
 Output output_create(Pack *pack, const KnownFile *known, size_t known_count) {
-    Output output = {.pack = pack, .known_by_name = hash_index_create(known_count, &pack->arena)};
+    Output output = {.pack = pack,
+                     .known = {NEW(KnownFile, known_count), 0, known_count},
+                     .known_by_name = hash_index_create(known_count, &pack->arena)};
     for (size_t i = 0; i < known_count; i++)
         output_know(&output, known[i]);
     return output;
@@ -46,7 +48,7 @@ static const KnownFile *look_up(Output *output, const char *name) {
     if (!file_stamp(path, &file.stamp))
         return NULL;
     int32_t index = hash_index_get(&output->known_by_name, name_hash(name));
-    if ((size_t)index < output->known.count && file_stamps_equal(output->known.items[index].stamp, file.stamp))
+    if (index >= 0 && file_stamps_equal(output->known.items[index].stamp, file.stamp))
         return &output->known.items[index];
     Buffer contents = {0};
     Error error;

@@ -1,10 +1,11 @@
 // usage: node draw.mjs FOLDER < JOB
 // Draws each scene of the job with its engine into FOLDER/ID.png, and prints what the engines said of them.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
+import { json } from 'node:stream/consumers';
 import { withBrowser } from '../support/browser.mjs';
 
 const folder = process.argv[2];
-const { side, background, scenes } = JSON.parse(readFileSync(0, 'utf8'));
+const { side, background, scenes } = await json(process.stdin);
 const PHASERS = { phaser3: 'phaser3/dist/phaser.min.js', phaser4: 'phaser/dist/phaser.min.js' };
 
 async function startEngine(open, engine) {

@@ -94,7 +94,7 @@ def test_a_turned_sprite_is_previewed_upright(project, view, window):
     art = noise(30, 11)
     project.write("a.png", np.rot90(art).copy())
     project.write("b.png", art)
-    window.open(view("--rotate").url)
+    window.open(view("--rotate", "--format", "pixi").url)  # which allows a quarter turn and no flip
     window.wait("#list-count", "2 sprites")
     modes = []
     for name, source in (("a", np.rot90(art)), ("b", art)):

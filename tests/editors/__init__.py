@@ -1,1 +1,0 @@
-"""A package, so that test_godot.py does not clash with the one in tests/engines."""

@@ -2,15 +2,17 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/file.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "server/methods.h"
 
 // Any nicer, and a pack would starve beside a compiler or an importer.
-enum { POLITE_NICENESS = 5, LOCK_RETRY_MS = 10 };
+enum { POLITE_NICENESS = 5, POLITE_SLICE_NS = 10000000 };
+enum { LOCK_RETRY_MS = 10, LONG_JOB_NS = 1000000000 };
 
 static void note_progress(void *listener, const char *stage, size_t done, size_t total) {
     Runner *runner = listener;
@@ -57,10 +59,28 @@ static bool is_up_to_date(Call call) {
     return current;
 }
 
+// On Linux both values are the thread's own, and pass to the threads that it starts. Since 6.12, a thread that wakes
+// with a shorter time slice, such as one that answers a query, takes the processor at once.
+static void give_way(void) {
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t niceness;
+        uint32_t priority;
+        uint64_t slice_ns, deadline, period;
+    } attributes; // struct sched_attr, which glibc lacks
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0)
+        return;
+    attributes.niceness += POLITE_NICENESS;
+    attributes.slice_ns = POLITE_SLICE_NS;
+    syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
+
 static void run(void *argument) {
     Runner *runner = argument;
-    if (runner->polite) // on Linux this is the thread's own, and passes to the threads that it starts
-        setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + POLITE_NICENESS);
+    uint64_t started = uv_hrtime();
+    if (runner->polite)
+        give_way();
     int lock = take_turn(runner);
     if (workers_may_continue(&runner->call.workers, &runner->error))
         runner->result = runner->earlier && is_up_to_date(runner->call)
@@ -70,6 +90,9 @@ static void run(void *argument) {
         unlink(runner->endpoint->job_lock);
         close(lock);
     }
+    // The next job's threads may get other heaps, and would then add their peak to this one's.
+    if (uv_hrtime() - started > LONG_JOB_NS)
+        malloc_trim(0);
     uv_async_send(runner->done);
 }
 

@@ -200,7 +200,7 @@ def main():
     for part in arguments.parts or [*PARTS, "uv"]:
         if part == "uv":
             import uv_bench
-            uv_bench.main(arguments.meshes)
+            uv_bench.main(arguments.meshes, best=True)
         else:
             PARTS[part](arguments.sets.split(","))
 

@@ -10,12 +10,15 @@ import pytest
 from project import RELEASE_BIN, TIMEOUT, noise
 
 
-def pack_capped(project, *options, megabytes=1024, seconds=20):
-    """With the release build, since ASan reserves terabytes of addresses."""
-    result = subprocess.run(["prlimit", f"--as={megabytes << 20}", f"--cpu={seconds}", RELEASE_BIN / "atlasctl", "pack",
-                             project.root, "-o", project.out, "--cache", project.cache, "--no-daemon", "--jobs", "2",
-                             "--json", *options], capture_output=True, text=True, timeout=TIMEOUT)
+def run_capped(*arguments):
+    """With 1 GiB and 20 processor seconds. The release build, since ASan reserves terabytes of addresses."""
+    result = subprocess.run(["prlimit", f"--as={1 << 30}", "--cpu=20", RELEASE_BIN / "atlasctl", *arguments, "--json"],
+                            capture_output=True, text=True, timeout=TIMEOUT)
     return result.returncode, json.loads(result.stdout)
+
+
+def pack_capped(project):
+    return run_capped("pack", project.root, "-o", project.out, "--cache", project.cache, "--no-daemon", "--jobs", "2")
 
 
 def png(width, height, rows=0):
@@ -77,3 +80,14 @@ def test_the_largest_sprite_seen_in_a_real_project_packs(project):
     project.write("atlasd.yaml", "defaults: {max_texture_size: 2048}")
     assert pack_capped(project)[0] == 0
     assert project.page().shape == (2048, 1045, 4) and (project.page() == 255).all()
+
+
+@pytest.mark.parametrize("name, limit", [("mesh.glb", "1024 MiB"), ("mesh.obj", "4000000")])
+def test_a_mesh_past_a_limit_is_refused_by_name(project, name, limit):
+    if name == "mesh.glb":
+        sparse(project, name, 1 << 40)
+    else:
+        fan = "f" + " 1/1 2/2 3/3" * 334 + "\n"  # 1,000 triangles
+        project.write(name, "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 0 1\n" + fan * 4001)
+    status, report = run_capped("uv", "measure", project.root / name, "--cache", project.cache)
+    assert status == 1 and limit in report["errors"][0]["message"].replace(",", ""), report

@@ -18,13 +18,16 @@ static const char SCHEMA[] =
     "CREATE TABLE contents (id INTEGER PRIMARY KEY, value BLOB NOT NULL) STRICT;"
     "CREATE TRIGGER drop_contents AFTER DELETE ON entries BEGIN DELETE FROM contents WHERE id = old.id; END;";
 
-typedef enum { GET, REMOVE, ADD_ENTRY, ADD_CONTENTS, NOTE_USE, EVICT, LIST, STATEMENT_COUNT } Statement;
+typedef enum { GET, REMOVE, PUT_ENTRY, PUT_CONTENTS, NOTE_USE, EVICT, LIST, STATEMENT_COUNT } Statement;
 
 static const char *const STATEMENTS[STATEMENT_COUNT] = {
     [GET] = "SELECT id, checksum, value FROM entries JOIN contents USING (id) WHERE kind = ?1 AND name = ?2",
     [REMOVE] = "DELETE FROM entries WHERE kind = ?1 AND name = ?2",
-    [ADD_ENTRY] = "INSERT INTO entries (kind, name, bytes, checksum, used) VALUES (?1, ?2, ?3, ?4, ?5)",
-    [ADD_CONTENTS] = "INSERT OR REPLACE INTO contents VALUES (last_insert_rowid(), ?1)",
+    [PUT_ENTRY] = ("INSERT INTO entries (kind, name, bytes, checksum, used) VALUES (?1, ?2, ?3, ?4, ?5)"
+                   " ON CONFLICT DO UPDATE SET bytes = ?3, checksum = ?4, used = ?5"),
+    // Where an update keeps a value's size, SQLite writes only the pages that differ.
+    [PUT_CONTENTS] = ("INSERT INTO contents SELECT id, ?3 FROM entries WHERE kind = ?1 AND name = ?2"
+                      " ON CONFLICT DO UPDATE SET value = ?3"),
     [NOTE_USE] = "UPDATE entries SET used = ?2 WHERE id = ?1",
     [EVICT] = ("DELETE FROM entries WHERE (SELECT sum(bytes) FROM entries) > ?1 AND id IN (SELECT id FROM"
                " (SELECT id, sum(bytes) OVER (ORDER BY used DESC, id DESC) AS kept FROM entries) WHERE kept > ?1)"),
@@ -245,17 +248,17 @@ void cache_remove(Cache *cache, const char *kind, const char *name) {
 }
 
 static int write_change(Cache *cache, const Change *change, int64_t now) {
-    int status = run(bind_names(cache, REMOVE, change->kind, change->name));
     int64_t bytes = (int64_t)(change->value.size + strlen(change->name));
-    if (status != SQLITE_OK || !change->value.data || bytes > cache->limit)
-        return status;
-    sqlite3_stmt *entry = bind_names(cache, ADD_ENTRY, change->kind, change->name);
+    if (!change->value.data || bytes > cache->limit)
+        return run(bind_names(cache, REMOVE, change->kind, change->name));
+    sqlite3_stmt *entry = bind_names(cache, PUT_ENTRY, change->kind, change->name);
+    sqlite3_stmt *contents = bind_names(cache, PUT_CONTENTS, change->kind, change->name);
     sqlite3_bind_int64(entry, 3, bytes);
     sqlite3_bind_int64(entry, 4, checksum(change->kind, change->name, change->value));
     sqlite3_bind_int64(entry, 5, now);
-    sqlite3_bind_blob64(cache->statements[ADD_CONTENTS], 1, change->value.data, change->value.size, SQLITE_STATIC);
-    status = run(entry);
-    return status == SQLITE_OK ? run(cache->statements[ADD_CONTENTS]) : status;
+    sqlite3_bind_blob64(contents, 3, change->value.data, change->value.size, SQLITE_STATIC);
+    int status = run(entry);
+    return status == SQLITE_OK ? run(contents) : status;
 }
 
 static int compare_ids(const void *a, const void *b) {

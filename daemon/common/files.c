@@ -2,11 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/text.h"
+
+enum { LARGE_FILE_BYTES = 1 << 20 };
 
 static int64_t nanoseconds(struct timespec time) {
     return (int64_t)((uint64_t)time.tv_sec * 1000000000U + (uint64_t)time.tv_nsec);
@@ -91,8 +94,28 @@ bool file_write(const char *path, Bytes contents, Error *error) {
     return false;
 }
 
+static void *close_file(void *file) {
+    close((int)(intptr_t)file);
+    return NULL;
+}
+
+static void close_in_background(int file) {
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, close_file, (void *)(intptr_t)file) == 0) // NOLINT(performance-no-int-to-ptr)
+        pthread_detach(thread);
+    else
+        close(file);
+}
+
+// Freeing a large file takes longer than writing it, and falls to whoever lets go of it last.
 bool file_rename(const char *from, const char *to, Error *error) {
-    return rename(from, to) == 0 || fail_to_write(to, error);
+    FileStamp stamp;
+    bool is_large = file_stamp(to, &stamp) && stamp.size >= LARGE_FILE_BYTES;
+    int replaced = is_large ? open(to, O_PATH | O_NOFOLLOW | O_CLOEXEC) : -1;
+    bool ok = rename(from, to) == 0 || fail_to_write(to, error);
+    if (replaced >= 0)
+        close_in_background(replaced);
+    return ok;
 }
 
 bool file_remove(const char *path) {

@@ -1,5 +1,6 @@
 #include "base/buffer.h"
 
+#include <endian.h>
 #include <float.h>
 #include <math.h>
 #include <stdarg.h>
@@ -47,31 +48,29 @@ static char *print_number(char *text, float number) {
     return text + strlen(text);
 }
 
-// A large manifest holds millions of small whole numbers and halves, for which printf is fifty times slower. Their
-// lengths are as good as random, so the digits are written without a branch on that.
+// The four decimal digits of a number below 10,000, the first in the lowest byte.
+static inline uint32_t digits_of(uint32_t whole) {
+    uint32_t pairs = whole / 100 | whole % 100 << 16, tens = pairs * 103 >> 10 & 0x000F000F;
+    return tens | (pairs - 10 * tens) << 8;
+}
+
+// Writes the number and ", ". A large manifest holds millions of small whole numbers and halves, for which printf is
+// far too slow. Their lengths are as good as random, so each is put together in a word, without a branch on that.
 static inline char *write_number(char *text, float number) {
-    uint32_t halves = number >= 0 && number < 10000 ? (uint32_t)(number * 2) : 0, whole = halves / 2;
+    uint32_t halves = number >= 0 && number < 10000 ? (uint32_t)(number * 2) : 0;
     if (number * 2 != (float)halves)
-        return print_number(text, number);
-    *text = (char)('0' + whole / 1000);
-    text += whole >= 1000;
-    *text = (char)('0' + whole / 100 % 10);
-    text += whole >= 100;
-    *text = (char)('0' + whole / 10 % 10);
-    text += whole >= 10;
-    text[0] = (char)('0' + whole % 10);
-    text[1] = '.';
-    text[2] = '5';
-    return text + 1 + halves % 2 * 2;
+        return stpcpy(print_number(text, number), ", ");
+    uint32_t digits = digits_of(halves / 2), zeros = (uint32_t)__builtin_ctz(digits | 1 << 24) / 8;
+    uint64_t ending = (uint64_t)('.' | '5' << 8 | ',' << 16 | ' ' << 24) >> (halves % 2 ? 0 : 16);
+    uint64_t word = htole64(((digits | 0x30303030) | ending << 32) >> 8 * zeros);
+    memcpy(text, &word, sizeof word);
+    return text + 6 - zeros + halves % 2 * 2;
 }
 
 void buffer_add_numbers(Buffer *buffer, const float *numbers, size_t count) {
     char *start = (char *)buffer_reserve(buffer, count * NUMBER_BYTES), *end = start;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         end = write_number(end, numbers[i]);
-        *end++ = ',';
-        *end++ = ' ';
-    }
     buffer->size += count ? (size_t)(end - start) - 2 : 0;
 }
 

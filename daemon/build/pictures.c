@@ -1,8 +1,11 @@
 #include "build/pictures.h"
 
+#include <malloc.h>
 #include <math.h>
 
 #include "shape/outline.h"
+
+enum { MANY_TEXELS = 1 << 24 };
 
 typedef struct {
     const Importer *importer;
@@ -242,6 +245,16 @@ static bool report_faults(Pack *pack, const Loading *loading, Error *error) {
     return ok;
 }
 
+// This job's threads may have other heaps than the last one's, and would add their peak to what those still hold.
+// A small job leaves the heaps alone, since fresh memory would take a third of its time.
+static void make_room(const Loading *loading) {
+    int64_t texels = 0;
+    for (size_t i = 0; i < loading->starts.count; i++)
+        texels += size_area(loading->uses[loading->starts.items[i]].importer->info.size);
+    if (texels >= MANY_TEXELS && !loading->pack->work.decoded)
+        malloc_trim(0);
+}
+
 bool pictures_load(Pack *pack, const Plan *plan, const bool *wanted, Cutout *cutouts, Error *error) {
     // Each image is decoded once, for all the sprites that this atlas has of it.
     const Importer *lowest = plan->inputs[0].importer, *highest = lowest;
@@ -262,6 +275,7 @@ bool pictures_load(Pack *pack, const Plan *plan, const bool *wanted, Cutout *cut
         if (!i || loading.uses[i].importer != loading.uses[i - 1].importer)
             ARRAY_PUSH(loading.starts, i);
 
+    make_room(&loading);
     workers_run(&pack->workers, "decoding", loading.starts.count, load_importer, &loading);
     pack->work.decoded += loading.decoded;
     bool ok = workers_may_continue(&pack->workers, error) && report_faults(pack, &loading, error);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <malloc.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -12,7 +11,7 @@
 
 // Any nicer, and a pack would starve beside a compiler or an importer.
 enum { POLITE_NICENESS = 5, POLITE_SLICE_NS = 10000000 };
-enum { LOCK_RETRY_MS = 10, LONG_JOB_NS = 1000000000 };
+enum { LOCK_RETRY_MS = 10 };
 
 static void note_progress(void *listener, const char *stage, size_t done, size_t total) {
     Runner *runner = listener;
@@ -78,7 +77,6 @@ static void give_way(void) {
 
 static void run(void *argument) {
     Runner *runner = argument;
-    uint64_t started = uv_hrtime();
     if (runner->polite)
         give_way();
     int lock = take_turn(runner);
@@ -90,9 +88,6 @@ static void run(void *argument) {
         unlink(runner->endpoint->job_lock);
         close(lock);
     }
-    // The next job's threads may get other heaps, and would then add their peak to this one's.
-    if (uv_hrtime() - started > LONG_JOB_NS)
-        malloc_trim(0);
     uv_async_send(runner->done);
 }
 

@@ -180,7 +180,8 @@ def daemon(names):
 
 
 def scale(names):
-    result = pack_cold(sets.tenfold(sets.fetch(names[-1])))
+    copies = sets.tenfold(sets.fetch(names[-1]))
+    result = median_run(3, lambda: pack_cold(copies))
     table("Ten copies in ten atlases", names[-1:], {
         "Time / one copy's": lambda name: f"{result['seconds'] / cold(name)['seconds']:.1f}",
         "Peak memory": lambda _: f"{result['peak']:.0f} MB"})

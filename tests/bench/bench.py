@@ -2,6 +2,7 @@
 import argparse
 import functools
 import json
+import os
 import shutil
 import socket
 import statistics
@@ -17,7 +18,7 @@ import sets
 
 ATLASCTL = Path(__file__).resolve().parents[2] / "build/bin/atlasctl"
 SETTLE_SECONDS = 2.1  # a file younger than two seconds is hashed again by every pack
-EDITS = 9
+EDITS = 21
 
 
 class Run:
@@ -85,6 +86,7 @@ def edits(name, *options):
         folder = Path(shutil.copytree(sets.fetch(name), Path(copy) / name))
         paths = [path for path in sorted(folder.rglob("*.png")) if path.stat().st_size > 200]
         paths = [path for path in paths[::len(paths) // (2 * EDITS)] if sets.read(path)[..., 3].any()][::2][:EDITS]
+        os.sync()  # or the disk would still be busy with the copy
         time.sleep(SETTLE_SECONDS)
         with Run(folder, *options) as run:
             run.pack()

@@ -182,11 +182,14 @@ def daemon(names):
 
 
 def scale(names):
-    copies = sets.tenfold(sets.fetch(names[-1]))
-    result = median_run(3, lambda: pack_cold(copies))
+    """One copy and ten take turns, since a machine's speed drifts."""
+    folder = sets.fetch(names[-1])
+    copies = sets.tenfold(folder)
+    pairs = [(pack_cold(folder), pack_cold(copies)) for _ in range(5)]
+    ratio = statistics.median(ten["seconds"] / one["seconds"] for one, ten in pairs)
     table("Ten copies in ten atlases", names[-1:], {
-        "Time / one copy's": lambda name: f"{result['seconds'] / cold(name)['seconds']:.1f}",
-        "Peak memory": lambda _: f"{result['peak']:.0f} MB"})
+        "Time / one copy's": lambda _: f"{ratio:.1f}",
+        "Peak memory": lambda _: f"{max(ten['peak'] for _, ten in pairs):.0f} MB"})
 
 
 PARTS = {part.__name__: part for part in [speed, density, best_time, daemon, scale]}

@@ -68,7 +68,8 @@ def bound(name):
 def pack_cold(folder, *options):
     with Run(folder, *options) as run:
         report = run.pack()
-        totals = {key: sum(atlas[key] for atlas in report["atlases"]) for key in ["page_area", "vertices", "sprites"]}
+        totals = {key: sum(atlas[key] for atlas in report["atlases"])
+                  for key in ["page_area", "used_area", "vertices", "sprites"]}
         return {**report, **totals, "bytes": sum(path.stat().st_size for path in run.out.glob("*.png")),
                 "peak": run.megabytes("VmHWM")}
 
@@ -109,15 +110,18 @@ def density(names):
     def area(*options):
         return lambda name: f"{cold(name, *options)['page_area'] / bound(name):.3f}"
 
+    def fill(*options):
+        return lambda name: f"{100 * cold(name, *options)['used_area'] / cold(name, *options)['page_area']:.1f} %"
+
     def vertices(*options):
         return lambda name: f"{cold(name, *options)['vertices'] / cold(name, *options)['sprites']:.1f}"
 
     table("Page area / rectangle bound", names, {
         "free-tex-packer": lambda name: f"{peer(name)['area'] / bound(name):.3f}",
         "rect": area(), "rect, `--effort best`": area(*BEST),
-        **{f"rect, `--algorithm {name}`": area("--algorithm", name)
-           for name in ["maxrects", "guillotine", "shelf", "quad"]},
         "sliced": area(*SLICED), "tight": area(*TIGHT), "tight, `--effort best`": area(*TIGHT, *BEST)})
+    table("Fill by `--algorithm`", names, {
+        f"`{name}`": fill("--algorithm", name) for name in ["auto", "maxrects", "guillotine", "shelf", "quad"]})
     table("Vertices a sprite", names, {"sliced": vertices(*SLICED), "tight": vertices(*TIGHT)})
 
 

@@ -124,7 +124,11 @@ static bool load_buffer(Gltf *gltf, size_t index, Bytes binary, Bytes *bytes, Er
         if (!model->source.read(model->source.context, path, bytes, error))
             return false;
     }
-    return gltf_field(buffer, "byteLength", GLTF_NONE) <= bytes->size ||
+    size_t size = gltf_field(buffer, "byteLength", GLTF_NONE);
+    if (size == GLTF_NONE)
+        return FAIL(error, ERROR_BAD_MESH, NULL,
+                    "buffer %zu has no whole number as its byteLength; export the file again", index);
+    return size <= bytes->size ||
            FAIL(error, ERROR_BAD_MESH, NULL,
                 "buffer %zu has %zu bytes, fewer than its byteLength; export the file again", index, bytes->size);
 }
@@ -139,6 +143,11 @@ static bool load_views(Gltf *gltf, Bytes binary, Error *error) {
         const json_t *view = gltf_item(gltf, "bufferViews", i);
         size_t buffer = gltf_field(view, "buffer", GLTF_NONE), offset = gltf_field(view, "byteOffset", 0);
         size_t size = gltf_field(view, "byteLength", GLTF_NONE);
+        if (buffer == GLTF_NONE || offset == GLTF_NONE || size == GLTF_NONE)
+            return FAIL(error, ERROR_BAD_MESH, NULL,
+                        "buffer view %zu has no whole number as its buffer, byteOffset or byteLength; export the file "
+                        "again",
+                        i);
         if (buffer >= buffer_count || offset >= buffers[buffer].size || size > buffers[buffer].size - offset)
             return FAIL(error, ERROR_BAD_MESH, NULL, "buffer view %zu lies outside its buffer; export the file again",
                         i);

@@ -1,5 +1,6 @@
 """glTF as exporters write it: only the chosen UVs and their tangents change."""
 import copy
+import json
 
 import numpy as np
 import pytest
@@ -196,7 +197,8 @@ def test_a_failed_write_leaves_no_part_of_the_output(uv):
     (lambda g: g["accessors"][0].update(count=10 ** 9), "limit", "12000000"),
     (lambda g: g["accessors"][1].update(count=2), "bad_mesh", "2 values of TEXCOORD_0"),
     (lambda g: g["accessors"][4].update(componentType=5123, count=9, byteOffset=3), "bad_mesh", "holds the index"),
-    (lambda g: g["bufferViews"][0].update(byteLength=10 ** 6), "bad_mesh", "buffer view 0"),
+    (lambda g: g["bufferViews"][0].update(byteLength=10 ** 6), "bad_mesh", "buffer view 0 lies outside"),
+    (lambda g: g["bufferViews"][0].update(byteLength="48"), "bad_mesh", "buffer view 0 has no whole number"),
     (lambda g: g["nodes"][0].update(children=[0]), "bad_mesh", "no tree"),
     (lambda g: g["nodes"][0].update(scale=[1e300] * 3), "bad_mesh", "not a number"),
     (lambda g: g["meshes"][0]["primitives"][0].update(material=7), "bad_mesh", "material"),
@@ -213,6 +215,9 @@ def test_missing_damaged_and_foreign_files_are_named(uv):
     assert ".glb or .gltf" in uv.refusal(source, output="out.obj", status=2)["message"]
     (uv.folder / "gone.bin").unlink()
     assert uv.refusal(source)["path"] == str(uv.folder / "gone.bin")
+    quoted = [{"uri": "data:application/octet-stream;base64,AAAA", "byteLength": "3"}]
+    source.write_text(json.dumps({**json.loads(source.read_text()), "buffers": quoted}))
+    assert "buffer 0 has no whole number" in uv.refusal(source)["message"]
     assert ".obj" in uv.refusal("in.fbx")["message"]
     cut = uv.saved(scattered(2))
     cut.write_bytes(cut.read_bytes()[:-9])
